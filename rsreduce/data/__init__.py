@@ -1,0 +1,1 @@
+"""From files and arrays to tables: the catalog, readers and preparation."""

@@ -1,0 +1,65 @@
+"""Measures: how well granules respect the classes. Each gives one score per subset from named statistics."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rsreduce.relations.base import Granules
+from rsreduce.relations.neighborhood import NeighborhoodGranules
+from rsreduce.table import Array
+
+Formula = Callable[[Any], Array]
+
+
+@dataclass(frozen=True)
+class Measure:
+    formula: Formula
+    lower_is_better: bool = False
+    # A formula that counts gives the count, which compares exactly; the score is that over n ** row_power.
+    row_power: int = 0
+    # The score while no row is positive, for a measure that is built on the positive region.
+    floor: float | None = None
+
+
+def measure(**traits: Any) -> Callable[[Formula], Measure]:
+    return lambda formula: Measure(formula, **traits)
+
+
+@measure(row_power=1, floor=0.0)
+def dependency(granules: Granules) -> Array:
+    """γ: the share of rows that have no rival."""
+    return granules.n_rows - granules.has_rival.sum(axis=1, dtype=np.int32)
+
+
+@measure(floor=0.0)
+def roughness_joint_entropy(granules: NeighborhoodGranules) -> Array:
+    """NRH = −(1/n) Σ_j log2(1 + |lower_j| / |upper_j|) Σ_{x in class j} log2(|N(x) ∩ class j| / n)."""
+    lower, upper = granules.approximation_sizes
+    if not lower.any():
+        return np.zeros(len(lower))
+    information = granules.by_class(np.log2(granules.n_rows / granules.own_count))
+    return (np.log2(1 + lower / upper) * information).sum(axis=1) / granules.n_rows
+
+
+def _conditional_entropy(own: Array, rivals: Array) -> Array:
+    return np.log2(1 + rivals / own).mean(axis=1)
+
+
+@measure(lower_is_better=True)
+def conditional_entropy(granules: Granules) -> Array:
+    """H(D|B) = −(1/n) Σ_x log2(|N(x) ∩ [x]| / |N(x)|)."""
+    return _conditional_entropy(granules.own_count, granules.rival_count)
+
+
+@measure(lower_is_better=True)
+def fuzzy_conditional_entropy(granules: NeighborhoodGranules) -> Array:
+    """H(D|B) = −(1/n) Σ_x log2(Σ_{y in [x]} R(x, y) / Σ_y R(x, y))."""
+    return _conditional_entropy(granules.own_similarity, granules.rival_similarity)
+
+
+@measure(floor=0.0)
+def fuzzy_dependency(granules: NeighborhoodGranules) -> Array:
+    """The mean over x of the least 1 − R(x, y) among the rows y of other classes."""
+    return 1 - granules.closest_rival_similarity.mean(axis=1)

@@ -1,0 +1,1 @@
+"""Relations: which rows look alike under a set of attributes."""

@@ -1,0 +1,132 @@
+"""Short float64 vectors as Numba values.
+
+Numba's own vectoriser gives up on loops as short as a table's attributes, and cannot turn a comparison into
+a bit mask. These are plain LLVM vectors, which compile for any processor. Every operation also takes
+scalars, so a formula is written once for both.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+LANES = 8  # attributes scored, or boxes tested, at once
+BLOCK = 32  # rows measured at once
+
+
+class Vector(types.Type):
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Vector({width})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, ir.VectorType(ir.DoubleType(), vector.width))
+
+
+def _widest(kinds: tuple[Any, ...]) -> Any:
+    return next((kind for kind in kinds if isinstance(kind, Vector)), types.float64)
+
+
+def _widen(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> Any:
+    if isinstance(kind, Vector):
+        return value
+    value = context.cast(builder, value, kind, types.float64)
+    if not isinstance(wanted, Vector):
+        return value
+    empty = ir.Constant(context.get_value_type(wanted), ir.Undefined)
+    first = builder.insert_element(empty, value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(ir.IntType(32), wanted.width), None))
+
+
+def _typed(emit: Callable[..., Any], kinds: tuple[Any, ...], result: Any = None) -> tuple[Any, Any]:
+    wanted = _widest(kinds)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        pairs = zip(values, kinds, strict=True)
+        return emit(builder, *(_widen(context, builder, value, kind, wanted) for value, kind in pairs))
+
+    return (result or wanted)(*kinds), generate
+
+
+def _binary(emit: Callable[..., Any], result: Any = None) -> Any:
+    return intrinsic(lambda _, a, b: _typed(emit, (a, b), result))
+
+
+def _choice(comparison: str) -> Any:
+    def emit(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(comparison, a, b), then, otherwise)
+
+    return intrinsic(lambda _, a, b, then, otherwise: _typed(emit, (a, b, then, otherwise)))
+
+
+def _bits(comparison: str) -> Any:
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        mask = builder.bitcast(builder.fcmp_ordered(comparison, a, b), ir.IntType(a.type.count))
+        return builder.zext(mask, ir.IntType(64))
+
+    return _binary(emit, types.int64)
+
+
+def _magnitude(builder: Any, a: Any) -> Any:
+    suffix = f"v{a.type.count}f64" if isinstance(a.type, ir.VectorType) else "f64"
+    signature = ir.FunctionType(a.type, [a.type])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.fabs.{suffix}"), [a])
+
+
+plus = _binary(lambda builder, a, b: builder.fadd(a, b))
+minus = _binary(lambda builder, a, b: builder.fsub(a, b))
+times = _binary(lambda builder, a, b: builder.fmul(a, b))
+distance_between = _binary(lambda builder, a, b: _magnitude(builder, builder.fsub(a, b)))
+# Both give their second argument when the first is NaN, which is how gaps drop out at no cost.
+lesser = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+greater = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+if_at_most, if_equal = _choice("<="), _choice("==")
+bits_at_most, bits_equal = _bits("<="), _bits("==")
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any, vector: Vector) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [offset]), context.get_value_type(vector).as_pointer())
+
+
+def _loader(vector: Vector) -> Any:
+    def load(_: Any, array: Any, offset: Any) -> tuple[Any, Any]:
+        def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            address = _address(context, builder, array, values[0], values[1], vector)
+            return builder.load(address, align=8, typ=context.get_value_type(vector))
+
+        return vector(array, types.int64), generate
+
+    return intrinsic(load)
+
+
+def _filler(vector: Vector) -> Any:
+    def fill(_: Any, value: Any) -> tuple[Any, Any]:
+        return vector(value), lambda context, builder, _, values: _widen(context, builder, values[0], value, vector)
+
+    return intrinsic(fill)
+
+
+# Offsets count float64 items from the start of a C-contiguous array of any shape.
+load_lanes, load_block = _loader(Vector(LANES)), _loader(Vector(BLOCK))
+fill_lanes, fill_block = _filler(Vector(LANES)), _filler(Vector(BLOCK))
+
+
+@intrinsic
+def store(_: Any, array: Any, offset: Any, vector: Any) -> tuple[Any, Any]:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, array, values[0], values[1], vector), align=8)
+
+    return types.void(array, types.int64, vector), generate
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> tuple[Any, Any]:
+    """The position of the lowest set bit, of which there must be one."""
+    return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(values[0], ir.IntType(1)(1))
