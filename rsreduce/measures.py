@@ -21,19 +21,21 @@ class Measure:
     row_power: int = 0
     # The score while no row is positive, for a measure that is built on the positive region.
     floor: float | None = None
+    # Whether adding an attribute never makes the score worse, which saves searches some work.
+    monotone: bool = False
 
 
 def measure(**traits: Any) -> Callable[[Formula], Measure]:
     return lambda formula: Measure(formula, **traits)
 
 
-@measure(row_power=1, floor=0.0)
+@measure(row_power=1, floor=0.0, monotone=True)
 def dependency(granules: Granules) -> Array:
     """γ: the share of rows that have no rival."""
     return granules.n_rows - granules.has_rival.sum(axis=1, dtype=np.int32)
 
 
-@measure(floor=0.0)
+@measure(floor=0.0, monotone=True)
 def roughness_joint_entropy(granules: NeighborhoodGranules) -> Array:
     """NRH = −(1/n) Σ_j log2(1 + |lower_j| / |upper_j|) Σ_{x in class j} log2(|N(x) ∩ class j| / n)."""
     lower, upper = granules.approximation_sizes
@@ -59,7 +61,7 @@ def fuzzy_conditional_entropy(granules: NeighborhoodGranules) -> Array:
     return _conditional_entropy(granules.own_similarity, granules.rival_similarity)
 
 
-@measure(floor=0.0)
+@measure(floor=0.0, monotone=True)
 def fuzzy_dependency(granules: NeighborhoodGranules) -> Array:
     """The mean over x of the least 1 − R(x, y) among the rows y of other classes."""
     return 1 - granules.closest_rival_similarity.mean(axis=1)

@@ -9,9 +9,9 @@ from rsreduce.measures import Measure
 from rsreduce.relations.base import Granules, Relation
 from rsreduce.table import TOLERANCE, Array
 
-# Candidates are scored in batches of about this many statistics, which bounds memory on wide tables.
-BATCH_CELLS = 4_000_000
-SMALLEST_BATCH = 32
+# Candidates are scored in batches of about this many statistics, so that a wide table's stay in cache.
+BATCH_CELLS = 250_000
+SMALLEST_BATCH = 64
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Forward search, with its core and pruning, and the recipe that joins a relation, a measure and a search."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -29,29 +29,34 @@ class Reduct:
     notes: Sequence[str] = ()
 
 
-@dataclass
 class Path:
     """A search under way: the relation under the attributes picked so far."""
 
-    table: Table
-    scorer: Scorer
-    relation: Relation
-    # The merits met on the way, by subset, so that none is computed twice.
-    _merits: dict[frozenset[int], float] = field(default_factory=dict)
+    def __init__(self, table: Table, scorer: Scorer, relation: Relation) -> None:
+        self.table, self.scorer = table, scorer
+        self._merits: dict[frozenset[int], float] = {}  # by subset, so that none is computed twice
+        self._full_merit: float | None = None
+        self.move_to(relation)
 
-    @property
-    def picked(self) -> tuple[int, ...]:
-        return self.relation.attributes
+    def move_to(self, relation: Relation, merit: float | None = None) -> None:
+        self.relation, self.picked = relation, relation.attributes
+        self._next_merits: Array | None = None
+        if merit is not None:
+            self._merits[frozenset(self.picked)] = merit
+
+    def pick(self, attributes: Sequence[int], merit: float | None = None) -> None:
+        self.move_to(self.relation.plus(attributes), merit)
 
     def unpicked(self) -> Array:
         free = np.ones(self.relation.n_attributes, bool)
         free[list(self.picked)] = False
         return np.flatnonzero(free)
 
-    def pick(self, attributes: Sequence[int], merit: float | None = None) -> None:
-        self.relation = self.relation.plus(attributes)
-        if merit is not None:
-            self._merits[frozenset(self.picked)] = merit
+    def next_merits(self) -> Array:
+        """The merit with each unpicked attribute added."""
+        if self._next_merits is None:
+            self._next_merits = self.scorer.adding(self.relation, self.unpicked())
+        return self._next_merits
 
     def merit_of(self, relation: Relation) -> float:
         subset = frozenset(relation.attributes)
@@ -63,13 +68,31 @@ class Path:
     def merit(self) -> float:
         return self.merit_of(self.relation)
 
-    _full_merit: float | None = None
-
     @property
     def full_merit(self) -> float:
         if self._full_merit is None:
             self._full_merit = self.merit_of(self.relation.plus(self.unpicked().tolist()))
         return self._full_merit
+
+    def has_reached(self, goal: Callable[[float], float], look_ahead: bool) -> bool:
+        """Whether the merit is at the `goal` that the full set's merit sets.
+
+        The full set is dear to score at first and cheap once few pairs are left. So it is put off while the
+        next step, which is needed anyway, proves that a monotone measure has further to go.
+        """
+        if not self.picked or self.scorer.at_floor(self.merit):
+            return False
+        can_wait = look_ahead and self.scorer.measure.monotone and self._full_merit is None
+        if can_wait and len(self.picked) < self.relation.n_attributes and not reaches(self.merit, goal(self.next_merits().max())):
+            return False
+        return bool(reaches(self.merit, goal(self.full_merit)))
+
+    def is_hopeless(self) -> bool:
+        """Whether no subset has a positive row. Asked only once a few picks have found none."""
+        due = len(self.picked) >= min(4, self.relation.n_attributes) or self._full_merit is not None
+        if self.scorer.measure.floor is None or not due:
+            return False
+        return (not self.picked or self.scorer.at_floor(self.merit)) and self.scorer.at_floor(self.full_merit)
 
     def explain(self) -> tuple[list[float], float]:
         prefix, scores = self.relation.under(()), []
@@ -83,11 +106,9 @@ class Path:
 Step = Callable[[Path], tuple[list[int], float | None]]
 
 
-def best_attribute(path: Path, candidates: Array | None = None) -> tuple[list[int], float]:
-    candidates = path.unpicked() if candidates is None else candidates
-    merits = path.scorer.adding(path.relation, candidates)
-    best = best_of(merits)
-    return [int(candidates[best])], float(merits[best])
+def best_attribute(path: Path) -> tuple[list[int], float]:
+    best = best_of(path.next_merits())
+    return [int(path.unpicked()[best])], float(path.next_merits()[best])
 
 
 def core(path: Path) -> list[int]:
@@ -107,8 +128,7 @@ def prune(path: Path, target: float) -> None:
         if not len(spare):
             return
         kept = [attribute for attribute in path.picked if attribute != waiting[spare[0]]]
-        path.relation = path.relation.under(())
-        path.pick(kept, float(merits[spare[0]]))
+        path.move_to(path.relation.under(kept), float(merits[spare[0]]))
         waiting = waiting[spare[0] + 1 :]
 
 
@@ -124,26 +144,30 @@ class Forward:
     def __call__(self, path: Path) -> str:
         if self.start:
             path.pick(self.start(path))
-        if self.min_gain is None:
-            target, reason = path.full_merit, REACHED
-            while not (path.picked and reaches(path.merit, target)):
-                path.pick(*self.step(path))
-        else:
-            reason = self._while_gaining(path, self.min_gain)
-            target = path.merit
-        if self.prune:
-            prune(path, target)
+        while not (reason := NO_POSITIVE_REGION if path.is_hopeless() else self._advance(path)):
+            pass
+        if reason == NO_POSITIVE_REGION:
+            path.move_to(path.relation.under(range(path.relation.n_attributes)), path.full_merit)
+        elif self.prune:
+            prune(path, self._goal(path.full_merit) if self.min_gain is None else path.merit)
         return reason
 
-    def _while_gaining(self, path: Path, min_gain: float) -> str:
-        least = (min_gain + TOLERANCE) * path.scorer.unit(path.relation)
-        while len(path.picked) < path.relation.n_attributes:
-            attributes, merit = self.step(path)
+    def _goal(self, full_merit: float) -> float:
+        return full_merit
+
+    def _advance(self, path: Path) -> str | None:
+        """Take one step, or say why not."""
+        if self.min_gain is None and path.has_reached(self._goal, look_ahead=self.step is best_attribute):
+            return REACHED
+        if len(path.picked) == path.relation.n_attributes:
+            return EXHAUSTED
+        attributes, merit = self.step(path)
+        if self.min_gain is not None and path.picked and not path.scorer.at_floor(path.merit):
             merit = path.merit_of(path.relation.plus(attributes)) if merit is None else merit
-            if path.picked and not path.scorer.at_floor(path.merit) and merit - path.merit <= least:
+            if (merit - path.merit) / path.scorer.unit(path.relation) <= self.min_gain + TOLERANCE:
                 return SMALL_GAIN
-            path.pick(attributes, merit)
-        return EXHAUSTED
+        path.pick(attributes, merit)
+        return None
 
 
 @dataclass(frozen=True)
@@ -156,9 +180,5 @@ class Reducer:
 
     def __call__(self, table: Table) -> Reduct:
         path = Path(table, Scorer(self.measure), self.relation(table))
-        if self.measure.floor is not None and path.scorer.at_floor(path.full_merit):
-            path.pick(range(table.n_attributes))
-            reason = NO_POSITIVE_REGION
-        else:
-            reason = self.search(path)
+        reason = self.search(path)
         return Reduct(path.picked, reason, path.explain, path.scorer.subsets_scored, path.scorer.rows_examined)

@@ -10,14 +10,17 @@ import numpy as np
 from rsreduce.data.scaling import scaled_values
 from rsreduce.relations.base import Granules, Relation
 from rsreduce.relations.kernels import distance, tally
-from rsreduce.relations.kernels.boxes import Boxes, build_boxes, scratch_for
+from rsreduce.relations.kernels.boxes import Boxes, build_boxes, no_boxes, scratch_for
 from rsreduce.relations.kernels.lanes import LANES
+from rsreduce.relations.kernels.one_attribute import tally_windows
 from rsreduce.relations.kernels.pair_lists import PairLists, empty_lists
 from rsreduce.relations.kernels.tally import ANY, COUNT, EACH_RIVAL_CLASS, NEAREST, OWN_CLASS, RIVALS, SIMILARITY
 from rsreduce.table import TOLERANCE, Array, Table
 
 # Past this many neighbors, filtering a row's list saves little over finding them again.
 LONGEST_LIST = 256
+# Below this many rows, testing every pair is quicker than sorting.
+FEWEST_ROWS_TO_SORT = 400
 
 
 @dataclass(frozen=True)
@@ -98,10 +101,7 @@ class NeighborhoodRelation(Relation):
         if removing:
             return self.boxes(classes_apart), empty_lists(n_rows, 0), np.empty(0, np.int64), empty_lists(n_rows, 0)
         known, made_under = self.lists.get(over) or (empty_lists(n_rows, 0), len(self.attributes))
-        if known.length.min() < 0:
-            boxes = self.boxes(classes_apart)
-        else:
-            boxes = Boxes(np.arange(n_rows, dtype=np.uint32), np.empty((0,) * 3), np.empty((0,) * 4), np.empty(0))
+        boxes = self.boxes(classes_apart) if known.length.min() < 0 else no_boxes(n_rows)
         kept = empty_lists(n_rows, LONGEST_LIST)
         self.lists[over] = kept, len(self.attributes)
         return boxes, known, np.array(self.attributes[made_under:], np.int64), kept
@@ -110,20 +110,30 @@ class NeighborhoodRelation(Relation):
 class NeighborhoodGranules(Granules):
     def __init__(self, relation: NeighborhoodRelation, candidates: Array, removing: bool) -> None:
         super().__init__(relation.space.labels.astype(np.int64))
-        self._relation, self._size = relation, len(candidates)
-        self._candidates = tally.pack_candidates(relation.space, candidates, removing)
+        self._relation, self._attributes, self._removing = relation, candidates, removing
+
+    @cached_property
+    def _candidates(self) -> tally.Candidates:
+        return tally.pack_candidates(self._relation.space, self._attributes, self._removing)
+
+    @cached_property
+    def _orders(self) -> Array:
+        return self._relation.space.columns[self._attributes].argsort(axis=1).astype(np.uint32)
 
     def _tally(self, what: int, over: int) -> tally.Totals:
-        space, shape = self._relation.space, (self._size, self.n_rows)
-        width = len(self._candidates.tiles) * LANES
+        relation, space = self._relation, self._relation.space
+        shape, n_classes = (len(self._attributes), self.n_rows), len(space.class_starts) - 1
         totals = tally.Totals(
             np.full(shape, np.inf if what >= NEAREST else 0.0),
             np.zeros(shape if (what, over) == (COUNT, EACH_RIVAL_CLASS) else (0, 0), np.int32),
-            np.zeros((len(space.class_starts) - 1, width)),
-            np.empty(width),
+            np.zeros((n_classes, shape[0])),
+            np.empty(-(-shape[0] // LANES) * LANES),
         )
+        if not relation.attributes and what in (COUNT, ANY) and self.n_rows >= FEWEST_ROWS_TO_SORT:
+            tally_windows(space, what, over, self._attributes, self._orders, np.empty(n_classes, np.int64), totals)
+            return totals
         # A search that ends early is quickest with the classes mixed; any other, with them apart.
-        sources = self._relation.sources(over, over != RIVALS or what < NEAREST, self._candidates.removing)
+        sources = relation.sources(over, over != RIVALS or what < NEAREST, self._removing)
         tally.tally(space, what, over, self._candidates, *sources, scratch_for(self.n_rows), totals)
         return totals
 
@@ -144,7 +154,7 @@ class NeighborhoodGranules(Granules):
         """The sizes of each class's lower and upper approximation: subsets × classes."""
         totals = self._tally(ANY, EACH_RIVAL_CLASS)
         lower = self.by_class(totals.of_row > self._relation.space.limit)
-        return lower, self.class_sizes + totals.rows_meeting.T[: self._size]
+        return lower, self.class_sizes + totals.rows_meeting.T
 
     # The fuzzy statistics. Under the Chebyshev metric, 1 - distance is the least similarity on any attribute.
 

@@ -33,6 +33,7 @@ class Boxes(NamedTuple):
     order: Array  # the row at each position
     values: Array  # blocks × attributes × BLOCK
     bounds: Array  # groups of LANES blocks × attributes × (low, high) × LANES
+    outer_bounds: Array  # the same for groups of LANES groups
     caps: Array
 
 
@@ -60,14 +61,18 @@ def scratch_for(n_rows: int) -> Found:
     return Found(np.empty(size, np.uint32), np.empty(size), np.empty(size), np.empty(2 * BLOCK))
 
 
+def no_boxes(n_rows: int) -> Boxes:
+    """For a pass that has every row's neighbors already."""
+    return Boxes(np.arange(n_rows, dtype=np.uint32), *(np.empty((0,) * ndim) for ndim in (3, 4, 4, 1)))
+
+
 def build_boxes(columns: Array, caps: Array, labels: Array, attributes: Array, parts: Array) -> Boxes:
     """Arrange the rows by `attributes`, never moving one across the boundaries in `parts`."""
     n_rows, depth = len(labels), len(attributes) + 1
     blocks = -(-n_rows // BLOCK)
     order = np.arange(n_rows, dtype=np.uint32)
-    boxes = Boxes(
-        order, aligned(blocks, depth, BLOCK), aligned(-(-blocks // LANES), depth, 2, LANES), caps[attributes]
-    )
+    bounds, outer_bounds = (aligned(-(-blocks // size), depth, 2, LANES) for size in (LANES, LANES * LANES))
+    boxes = Boxes(order, aligned(blocks, depth, BLOCK), bounds, outer_bounds, caps[attributes])
     if len(attributes):
         _arrange(columns, attributes, parts, order, np.empty((2, n_rows), np.uint32), np.empty(256, np.int64))
     elif len(parts) == 2:
@@ -103,7 +108,8 @@ def _arrange(columns: Array, attributes: Array, parts: Array, order: Array, spar
         while top > _BUCKETS + 1:
             top -= 2
             start, stop = work[top], work[top + 1]
-            middle = (start + stop + BLOCK) // (2 * BLOCK) * BLOCK
+            grain = BLOCK * LANES if stop - start > BLOCK * LANES else BLOCK
+            middle = (start + stop + grain) // (2 * grain) * grain
             if not start < middle < stop:
                 continue
             attribute, low, high = _widest_attribute(columns, attributes, order, start, stop)
@@ -136,8 +142,12 @@ def _fill(columns: Array, labels: Array, attributes: Array, boxes: Boxes) -> Non
                 value = source[boxes.order[min(block * BLOCK + lane, n_rows - 1)]]
                 boxes.values[block, slot, lane] = value
                 low, high, gap = lesser(value, low), greater(value, high), gap | (value != value)
-            boxes.bounds[block // LANES, slot, 0, block % LANES] = -np.inf if gap else low
-            boxes.bounds[block // LANES, slot, 1, block % LANES] = np.inf if gap else high
+            if gap:
+                low, high = -np.inf, np.inf
+            group, first = block // LANES, block % LANES == 0
+            boxes.bounds[group, slot, 0, block % LANES], boxes.bounds[group, slot, 1, block % LANES] = low, high
+            outer = boxes.outer_bounds[group // LANES, slot, :, group % LANES]
+            outer[0], outer[1] = (low, high) if first else (lesser(low, outer[0]), greater(high, outer[1]))
 
 
 class Query(NamedTuple):
@@ -158,22 +168,23 @@ def _grown(query: Query, distance: Any, largest: Any, added: Any) -> Any:
 
 
 @inlined
-def _blocks_in_reach(boxes: Boxes, query: Query, centre: Array, group: int, limit: float) -> int:
-    depth = len(boxes.caps)
+def _in_reach(bounds: Array, caps: Array, query: Query, centre: Array, group: int, limit: float) -> int:
+    """A bit for each of a group's boxes that may hold a neighbor."""
+    depth = len(caps)
     base = group * (depth + 1) * 2 * LANES
-    low = load_lanes(boxes.bounds, base + depth * 2 * LANES)
-    high = load_lanes(boxes.bounds, base + depth * 2 * LANES + LANES)
+    low = load_lanes(bounds, base + depth * 2 * LANES)
+    high = load_lanes(bounds, base + depth * 2 * LANES + LANES)
     if query.same:
         live = bits_at_most(low, query.label) & bits_at_most(query.label, high)
     else:
         live = (bits_equal(low, query.label) & bits_equal(high, query.label)) ^ ((1 << LANES) - 1)
     distance = largest = fill_lanes(0.0)
     for slot in range(depth if live else 0):
-        low = load_lanes(boxes.bounds, base + slot * 2 * LANES)
-        high = load_lanes(boxes.bounds, base + slot * 2 * LANES + LANES)
+        low = load_lanes(bounds, base + slot * 2 * LANES)
+        high = load_lanes(bounds, base + slot * 2 * LANES + LANES)
         value = centre[np.uint64(slot)]
         outside = greater(greater(minus(low, value), minus(value, high)), 0.0)
-        distance, largest = _grown(query, distance, largest, term(query.metric, outside, 0.0, boxes.caps[slot]))
+        distance, largest = _grown(query, distance, largest, term(query.metric, outside, 0.0, caps[slot]))
     return live & bits_at_most(distance, limit)
 
 
@@ -227,10 +238,18 @@ def gather(
     """
     n_blocks = boxes.values.shape[0]
     centre = boxes.values[query.position // BLOCK, :, query.position % BLOCK]
+    outer, groups = -1, 0
     while block < stop and count < wanted:
         real = block - n_blocks if block >= n_blocks else block
-        span = min(LANES - real % LANES, n_blocks - real, stop - block)
-        live = _blocks_in_reach(boxes, query, centre, real // LANES, limit) >> real % LANES & (1 << span) - 1
+        group = real // LANES
+        if outer != group // LANES:
+            outer = group // LANES
+            groups = _in_reach(boxes.outer_bounds, boxes.caps, query, centre, outer, limit)
+        skipped = lowest_bit((groups | 1 << LANES) >> group % LANES)
+        span = min(max(skipped, 1) * LANES - real % LANES, n_blocks - real, stop - block)
+        live = 0
+        if not skipped:
+            live = _in_reach(boxes.bounds, boxes.caps, query, centre, group, limit) >> real % LANES & (1 << span) - 1
         while live:
             offset = lowest_bit(live)
             live &= live - 1

@@ -53,7 +53,7 @@ class Totals(NamedTuple):
 
     of_row: Array  # candidates × rows; over EACH_RIVAL_CLASS, the best class's figure
     best_class: Array  # candidates × rows, or empty when not wanted
-    rows_meeting: Array  # classes × lanes: rows of other classes with a neighbor in the class
+    rows_meeting: Array  # classes × candidates: rows of other classes with a neighbor in the class
     running: Array  # one row's totals so far
 
 
