@@ -68,7 +68,11 @@ def reduce(
     chosen = algorithm_named(algorithm)
     reducer = chosen.recipe(**chosen.resolve(params))
     fisher = _fisher_size(prefilter)
-    for name, flag in {"scale": scale, "keep_identifiers": keep_identifiers, "keep_empty_rows": keep_empty_rows}.items():
+    for name, flag in {
+        "scale": scale,
+        "keep_identifiers": keep_identifiers,
+        "keep_empty_rows": keep_empty_rows,
+    }.items():
         if flag not in (True, False):
             raise InputError(f"{name} should be True or False, but is {flag!r}")
     encoded = encode(X, y, nominal=nominal, scale=scale, keep_identifiers=keep_identifiers)

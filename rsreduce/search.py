@@ -83,7 +83,11 @@ class Path:
         if not self.picked or self.scorer.at_floor(self.merit):
             return False
         can_wait = look_ahead and self.scorer.measure.monotone and self._full_merit is None
-        if can_wait and len(self.picked) < self.relation.n_attributes and not reaches(self.merit, goal(self.next_merits().max())):
+        if (
+            can_wait
+            and len(self.picked) < self.relation.n_attributes
+            and not reaches(self.merit, goal(self.next_merits().max()))
+        ):
             return False
         return bool(reaches(self.merit, goal(self.full_merit)))
 

@@ -23,6 +23,9 @@ class Table:
     nominal: Array  # one flag per attribute
     labels: Array  # 0 to n_classes - 1, each of which occurs
     scale: bool = True
+    seed: int = 0  # for algorithms that draw at random and are given no seed of their own
+    # Each column's least and greatest value, when scaling is to use other rows than these.
+    extremes: Array | None = None
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -42,7 +45,8 @@ class Table:
         return replace(self, values=self.values[rows], labels=labels)
 
     def columns(self, columns: Array) -> "Table":
-        return replace(self, values=self.values[:, columns], nominal=self.nominal[columns])
+        extremes = None if self.extremes is None else self.extremes[:, columns]
+        return replace(self, values=self.values[:, columns], nominal=self.nominal[columns], extremes=extremes)
 
     def derived(self, compute: Callable[..., T], *args: Hashable) -> T:
         """`compute(self, *args)`, kept so that the radii and algorithms of a sweep share it."""

@@ -10,7 +10,9 @@ BASELINE = "baseline in Sun et al. 2019"
 
 
 @register("arnrje", "Sun et al. 2019", "as described", "the measure is confirmed on the paper's worked example")
-def arnrje(radius: Radius = 0.15, metric: Metric = "euclidean", min_gain: MinGain = None, prune: bool = True) -> Reducer:
+def arnrje(
+    radius: Radius = 0.15, metric: Metric = "euclidean", min_gain: MinGain = None, prune: bool = True
+) -> Reducer:
     """Roughness joint entropy: start from the core, grow, then prune."""
     search = Forward(start=core, min_gain=min_gain, prune=prune)
     return Reducer(Neighborhood(radius, metric), measures.roughness_joint_entropy, search)

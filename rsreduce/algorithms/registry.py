@@ -14,7 +14,7 @@ from rsreduce.table import Table
 
 Recipe = Callable[..., Callable[[Table], Reduct]]
 R = TypeVar("R", bound=Recipe)
-Fidelity = Literal["confirmed", "as described", "reconstructed"]
+Fidelity = Literal["confirmed", "as described", "reconstructed", "our own"]
 
 
 class ParameterError(InputError):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import yaml
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from rsreduce.bundled_files import bundled
 from rsreduce.data.dataset import Dataset
@@ -28,7 +28,7 @@ class Shape(BaseModel):
 
 
 class Part(RemoteFile):
-    read: dict[str, Any] = {}  # where this file differs from the others
+    read: dict[str, Any] = Field({})  # where this file differs from the others
 
 
 class ShippedCopy(BaseModel):

@@ -41,9 +41,7 @@ class Encoded:
         return notes
 
 
-def encode(
-    X: Any, y: Any, *, nominal: Any = (), scale: bool = True, keep_identifiers: bool = False
-) -> Encoded:
+def encode(X: Any, y: Any, *, nominal: Any = (), scale: bool = True, keep_identifiers: bool = False) -> Encoded:
     values, text, names = _numbers_of(X)
     labels, classes = _labels_of(y, X, len(values))
     _check_magnitudes(values, names)

@@ -7,9 +7,13 @@ import numpy as np
 from rsreduce.table import Array, Table
 
 
+def extremes_of(table: Table) -> Array:
+    return np.array([np.fmin.reduce(table.values), np.fmax.reduce(table.values)])
+
+
 def _range_of(table: Table) -> tuple[Array, Array]:
     """Each column's offset and divisor. A constant numeric column has an infinite divisor, so it becomes 0."""
-    low, high = np.fmin.reduce(table.values), np.fmax.reduce(table.values)
+    low, high = extremes_of(table) if table.extremes is None else table.extremes
     untouched = table.nominal | (not table.scale)
     span = np.where(high > low, high - low, np.inf)
     return np.where(untouched | np.isnan(low), 0.0, low), np.where(untouched, 1.0, span)

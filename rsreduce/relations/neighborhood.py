@@ -14,7 +14,15 @@ from rsreduce.relations.kernels.boxes import Boxes, build_boxes, no_boxes, scrat
 from rsreduce.relations.kernels.lanes import LANES
 from rsreduce.relations.kernels.one_attribute import tally_windows
 from rsreduce.relations.kernels.pair_lists import PairLists, empty_lists
-from rsreduce.relations.kernels.tally import ANY, COUNT, EACH_RIVAL_CLASS, NEAREST, OWN_CLASS, RIVALS, SIMILARITY
+from rsreduce.relations.kernels.tally import (
+    ANY,
+    COUNT,
+    EACH_RIVAL_CLASS,
+    NEAREST,
+    OWN_CLASS,
+    RIVALS,
+    SIMILARITY,
+)
 from rsreduce.table import TOLERANCE, Array, Table
 
 # Past this many neighbors, filtering a row's list saves little over finding them again.
@@ -99,7 +107,12 @@ class NeighborhoodRelation(Relation):
         """Where a pass finds neighbors: boxes, old lists with the attributes added since, and lists to fill."""
         n_rows = len(self.rows)
         if removing:
-            return self.boxes(classes_apart), empty_lists(n_rows, 0), np.empty(0, np.int64), empty_lists(n_rows, 0)
+            return (
+                self.boxes(classes_apart),
+                empty_lists(n_rows, 0),
+                np.empty(0, np.int64),
+                empty_lists(n_rows, 0),
+            )
         known, made_under = self.lists.get(over) or (empty_lists(n_rows, 0), len(self.attributes))
         boxes = self.boxes(classes_apart) if known.length.min() < 0 else no_boxes(n_rows)
         kept = empty_lists(n_rows, LONGEST_LIST)

@@ -7,13 +7,32 @@ from collections.abc import Collection
 GAPS = frozenset({"", "?", "<null>"})
 # These are gaps among numbers only: in a text column, NA may be North America.
 GAPS_AMONG_NUMBERS = frozenset(
-    {"na", "n/a", "n.a.", "nan", "null", "none", "missing", "-", "--", "–", "—", ".", "#n/a", "#div/0!", "#value!", "#null!"}
+    {
+        "na",
+        "n/a",
+        "n.a.",
+        "nan",
+        "null",
+        "none",
+        "missing",
+        "-",
+        "--",
+        "–",
+        "—",
+        ".",
+        "#n/a",
+        "#div/0!",
+        "#value!",
+        "#null!",
+    }
 )
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+"
-    return re.compile(rf"[-+]?(?:(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?|[-+]?(?i:inf(?:inity)?)")
+    return re.compile(
+        rf"[-+]?(?:(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?|[-+]?(?i:inf(?:inity)?)"
+    )
 
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}

@@ -108,7 +108,9 @@ class ColumnReader:
         return (np.array(cells, "datetime64[ms]") - np.datetime64(0, "ms")) / np.timedelta64(1, "D")
 
     def _categories(self, column: "_Distinct") -> Array:
-        values = np.array([None if cell in GAPS or cell in self.options.missing else cell for cell in column.cells], object)
+        values = np.array(
+            [None if cell in GAPS or cell in self.options.missing else cell for cell in column.cells], object
+        )
         spellings = defaultdict(list)
         for index, cell in enumerate(values):
             if cell is not None and self.options.case != "keep":
@@ -119,7 +121,9 @@ class ColumnReader:
                 continue
             # Short codes such as the genotypes Aa and aa differ on purpose; words do not.
             usual = {folded, folded.upper(), folded.title(), folded.capitalize()}
-            if self.options.case is None and not ((len(folded) > 2 or folded == "no") and len(set(variants) - usual) < 2):
+            if self.options.case is None and not (
+                (len(folded) > 2 or folded == "no") and len(set(variants) - usual) < 2
+            ):
                 raise InputError(
                     f"column {column.name!r} holds both {variants[0]!r} and {variants[1]!r}; set case to fold "
                     "if they are the same value, or to keep if they differ"

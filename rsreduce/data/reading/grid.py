@@ -31,14 +31,17 @@ class Grid:
 def grid_of(records: Iterable[tuple[int, Sequence[str]]], separator: str | None = None) -> Grid:
     """Collect numbered rows, without the blank ones, a few at a time to keep memory near the text's size."""
     filled = ((line, row) for line, row in records if any(map(str.strip, row)))
-    chunks, fields, lines = [], [], []
+    chunks, fields = [], []
+    lines: list[int] = []
     width = 1
     while chunk := list(islice(filled, max(1, min(len(lines), 200_000 // width)))):
         lines += [line for line, _ in chunk]
         fields += [len(row) for _, row in chunk]
         width = max(width, *fields[-len(chunk) :])
         check_table_size(len(lines), width)
-        chunks.append(np.array([row if len(row) == width else [*row, *[""] * (width - len(row))] for _, row in chunk], TEXT))
+        chunks.append(
+            np.array([row if len(row) == width else [*row, *[""] * (width - len(row))] for _, row in chunk], TEXT)
+        )
     if not chunks:
         raise InputError("it holds no rows")
     cells = np.zeros((len(lines), width), TEXT)

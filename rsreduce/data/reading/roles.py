@@ -29,7 +29,10 @@ class Roles:
         self.groups = None if options.groups is None else self.positions([options.groups])[0]
         self.dropped = sorted({*self.positions(options.drop), *sheet.ignored} - {*self.target})
         everything = options.nominal == ["all"] and "all" not in self._by_name
-        self.nominal = {*sheet.nominal, *(range(len(given)) if everything else self.positions(options.nominal))}
+        self.nominal = {
+            *sheet.nominal,
+            *(range(len(given)) if everything else self.positions(options.nominal)),
+        }
         taken = {*self.target, self.groups, *self.dropped}
         # An unnamed empty column is spacing in a spreadsheet.
         self.attributes = [
@@ -89,7 +92,9 @@ class Roles:
         flags = np.column_stack([self.read(position) == 1 for position in self.target])
         if (flags.sum(axis=1) != 1).any():
             raise InputError("several target columns must be indicators, with a single 1 in each row")
-        return pd.Series(np.array([self.names[position] for position in self.target])[flags.argmax(axis=1)], name="class")
+        return pd.Series(
+            np.array([self.names[position] for position in self.target])[flags.argmax(axis=1)], name="class"
+        )
 
 
 def _whole(values: Array) -> Array:

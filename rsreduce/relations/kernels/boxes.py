@@ -145,7 +145,10 @@ def _fill(columns: Array, labels: Array, attributes: Array, boxes: Boxes) -> Non
             if gap:
                 low, high = -np.inf, np.inf
             group, first = block // LANES, block % LANES == 0
-            boxes.bounds[group, slot, 0, block % LANES], boxes.bounds[group, slot, 1, block % LANES] = low, high
+            boxes.bounds[group, slot, 0, block % LANES], boxes.bounds[group, slot, 1, block % LANES] = (
+                low,
+                high,
+            )
             outer = boxes.outer_bounds[group // LANES, slot, :, group % LANES]
             outer[0], outer[1] = (low, high) if first else (lesser(low, outer[0]), greater(high, outer[1]))
 
@@ -189,9 +192,7 @@ def _in_reach(bounds: Array, caps: Array, query: Query, centre: Array, group: in
 
 
 @inlined
-def _scan_block(
-    boxes: Boxes, query: Query, centre: Array, block: int, limit: float, found: Found, count: int
-) -> int:
+def _scan_block(boxes: Boxes, query: Query, centre: Array, block: int, limit: float, found: Found, count: int) -> int:
     depth = len(boxes.caps)
     base = block * (depth + 1) * BLOCK
     distance = largest = fill_block(0.0)

@@ -11,10 +11,13 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic as _intrinsic
+from numba.extending import models, register_model
 
 LANES = 8  # attributes scored, or boxes tested, at once
 BLOCK = 32  # rows measured at once
+
+intrinsic: Any = _intrinsic  # its declared type keeps the first parameter, which callers do not pass
 
 
 class Vector(types.Type):

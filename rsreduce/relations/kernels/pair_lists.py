@@ -28,7 +28,14 @@ def empty_lists(n_rows: int, longest: int) -> PairLists:
 
 @inlined
 def recall(
-    lists: PairLists, row: int, columns: Array, caps: Array, added: Array, metric: int, limit: float, found: Found
+    lists: PairLists,
+    row: int,
+    columns: Array,
+    caps: Array,
+    added: Array,
+    metric: int,
+    limit: float,
+    found: Found,
 ) -> int:
     """Put the row's kept neighbors that survive the `added` attributes into `found`, and count them."""
     start, count = lists.start[row], np.int64(lists.length[row])
@@ -46,7 +53,7 @@ def recall(
             found.rows[kept], found.distance[kept] = other, distance
             kept += np.uint64(distance <= limit)
         rows, distances, count = found.rows, found.distance, np.int64(kept)
-    return count
+    return int(count)
 
 
 @inlined
@@ -57,5 +64,8 @@ def keep(lists: PairLists, used: int, row: int, found: Found, count: int) -> int
     lists.start[row], lists.length[row] = used, count
     for index in range(count):
         slot = np.uint64(used + index)
-        lists.rows[slot], lists.distance[slot] = found.rows[np.uint64(index)], found.distance[np.uint64(index)]
+        lists.rows[slot], lists.distance[slot] = (
+            found.rows[np.uint64(index)],
+            found.distance[np.uint64(index)],
+        )
     return used + count

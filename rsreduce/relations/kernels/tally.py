@@ -87,7 +87,14 @@ def distances(metric: int, candidates: Candidates, tile: int, mine: Any, caps: A
 
 @inlined
 def _fold(
-    space: Space, what: int, candidates: Candidates, row: int, found: Found, start: int, stop: int, running: Array
+    space: Space,
+    what: int,
+    candidates: Candidates,
+    row: int,
+    found: Found,
+    start: int,
+    stop: int,
+    running: Array,
 ) -> bool:
     """Take `found[start:stop]` into the running totals. True once every candidate has a neighbor."""
     metric, limit, all_met = space.metric, space.limit, True
@@ -177,7 +184,10 @@ def tally(
                 if over == RIVALS:
                     block, stop = position // BLOCK, position // BLOCK + n_blocks
                 elif not by_class or label != own:
-                    block, stop = space.class_starts[label] // BLOCK, (space.class_starts[label + 1] - 1) // BLOCK + 1
+                    block, stop = (
+                        space.class_starts[label] // BLOCK,
+                        (space.class_starts[label + 1] - 1) // BLOCK + 1,
+                    )
             elif by_class:
                 label, ready = int(space.labels[found.rows[done]]), done + 1
                 while ready < count and space.labels[found.rows[ready]] == label:

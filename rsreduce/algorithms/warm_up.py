@@ -1,0 +1,45 @@
+"""Compiling the kernels ahead of the work, so that workers load them and no timing includes it."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+from numba.core import event
+
+from rsreduce.algorithms.registry import ALGORITHMS
+from rsreduce.table import Table
+
+
+class _Announcer(event.Listener):
+    announced = False
+
+    def on_start(self, _: event.Event) -> None:
+        if not _Announcer.announced:
+            print(
+                "Compiling the kernels. This happens once per install and takes some seconds.",
+                file=sys.stderr,
+            )
+            _Announcer.announced = True
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+@contextmanager
+def announcing_compilation() -> Iterator[None]:
+    with event.install_listener("numba:compile", _Announcer()):
+        yield
+
+
+@cache
+def _exercise(name: str) -> None:
+    # Enough rows for every fast path to be taken.
+    values = np.random.RandomState(0).rand(500, 3)
+    ALGORITHMS[name].recipe()(Table(values, np.zeros(3, bool), (values[:, :2].sum(axis=1) > 1).astype(np.int64)))
+
+
+def warm_up(algorithms: Iterable[str]) -> None:
+    for name in algorithms:
+        _exercise(name)

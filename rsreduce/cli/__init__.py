@@ -1,0 +1,34 @@
+"""The command line. Commands import the heavy modules only when they run, so that --help is instant."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from rsreduce import __version__
+from rsreduce.cli.catalogs import algorithms, datasets
+from rsreduce.cli.experiments import report, run
+from rsreduce.errors import RsreduceError
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8")  # a redirected stream on Windows is not, by default
+        try:
+            return super().invoke(context)
+        except RsreduceError as error:
+            click.echo(f"Error: {error}", err=True)
+            context.exit(error.exit_status)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[run, report, datasets, algorithms],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="rsreduce")
+def main() -> None:
+    """Rough-set attribute reduction. Start with: rsreduce run quickstart"""

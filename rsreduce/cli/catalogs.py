@@ -1,0 +1,75 @@
+"""Commands that list what is on offer."""
+
+import textwrap
+from pathlib import Path
+
+import click
+
+from rsreduce.errors import DataUnavailableError
+
+
+@click.command()
+def algorithms() -> None:
+    """List the algorithms, with their parameters, sources and fidelity."""
+    from rsreduce.algorithms import ALGORITHMS
+
+    for algorithm in ALGORITHMS.values():
+        parameters = ", ".join(f"{name}={value}" for name, value in algorithm.defaults.items())
+        fidelity = algorithm.fidelity + (f" ({algorithm.caveat})" if algorithm.caveat else "")
+        click.echo(click.style(algorithm.name, bold=True))
+        lines = (
+            algorithm.summary,
+            f"Parameters: {parameters or 'none'}",
+            f"Source: {algorithm.source}",
+            f"Fidelity: {fidelity}",
+        )
+        for line in lines:
+            click.echo(textwrap.fill(line, 100, initial_indent="  ", subsequent_indent="    "))
+
+
+@click.group()
+def datasets() -> None:
+    """List or download the catalog's data sets."""
+
+
+@datasets.command("list")
+def list_datasets() -> None:
+    """Show each data set's key, shape and licence."""
+    from rsreduce.data.catalog import catalog_keys, entry
+    from rsreduce.report.layout import Cell, Panel, console_text
+
+    rows = []
+    for each in map(entry, catalog_keys()):
+        texts = (*each.shape.model_dump().values(), each.licence.split(";")[0], each.name)
+        rows.append([Cell(each.key, marks="*" if each.stand_in else ""), *(Cell(str(text)) for text in texts)])
+    header = [Cell(text) for text in ("key", "rows", "attributes", "classes", "gaps", "licence", "name")]
+    click.echo(console_text(Panel("", header, rows)))
+    click.echo("* Stands in for a data set of a paper that could not be had or identified.")
+
+
+@datasets.command()
+@click.argument("keys", metavar="[KEY]...", nargs=-1)
+@click.option(
+    "--to",
+    "mirror",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also copy the files into this mirror folder.",
+)
+def fetch(keys: tuple[str, ...], mirror: Path | None) -> None:
+    """Download data sets into the cache: the given ones, or all."""
+    from rsreduce.data import catalog
+    from rsreduce.data.fetch import fetch as fetch_files
+    from rsreduce.report.output import write_whole
+
+    missing = []
+    for each in [catalog.entry(key) for key in keys or catalog.catalog_keys()]:
+        try:
+            for path in fetch_files(each.key, each.files, each.archive):
+                if mirror:
+                    write_whole(mirror / each.key / path.name, path.read_bytes())
+                click.echo(mirror / each.key / path.name if mirror else path)
+        except DataUnavailableError as error:
+            click.echo(error, err=True)
+            missing.append(each.key)
+    if missing:
+        raise DataUnavailableError(f"could not fetch {', '.join(missing)}")

@@ -1,0 +1,1 @@
+"""Cross-validated comparisons: from a config, through tasks, to stored records."""

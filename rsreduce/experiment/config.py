@@ -1,0 +1,146 @@
+"""What a config may say."""
+
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from rsreduce import limits
+from rsreduce.algorithms.parameters import AnyCase, Count, Seed, Whole
+from rsreduce.algorithms.registry import complaint
+from rsreduce.data.reading.options import FileOptions, Texts, as_list
+from rsreduce.errors import InputError, unknown_name
+from rsreduce.experiment.config_file import ConfigFile
+
+Select = Annotated[Literal["nested", "mean", "best-on-test"], AnyCase]
+Rows = Annotated[Literal["training-fold", "all-rows"], AnyCase]
+Label = Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
+
+
+def sweep_values(value: Any) -> list[Any]:
+    """One value, a list of them, or {from, to, step} with both ends included."""
+    if isinstance(value, list):
+        if not value:
+            raise InputError("should not be an empty list")
+        return value
+    if not isinstance(value, dict) or not value.keys() & {"from", "to", "step"}:
+        return [value]
+    for key in value:
+        if key not in ("from", "to", "step"):
+            raise InputError("has an " + unknown_name("key", key, ("from", "to", "step")))
+    ends: list[Any] = [value.get(key) for key in ("from", "to", "step")]
+    if not all(type(number) in (int, float) and abs(number) < 1e300 for number in ends):
+        raise InputError("should have a number for each of from, to and step")
+    # Decimal arithmetic keeps 0.06 from becoming 0.06000000000000001.
+    start, stop, step = (Decimal(repr(number)) for number in ends)
+    if step <= 0 or stop < start:
+        raise InputError("should run upwards, with a step above 0")
+    count = int((stop - start) / step) + 1
+    if count > limits.MOST_SETTINGS:
+        raise InputError(f"should have at most {limits.MOST_SETTINGS:,} values, but has {count:,}")
+    kind = int if all(isinstance(number, int) for number in ends) else float
+    return [kind(start + index * step) for index in range(count)]
+
+
+class UnknownKeyError(ValueError):
+    def __init__(self, key: Any, valid: list[str]) -> None:
+        super().__init__(unknown_name("key", key, valid))
+        self.key = key
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, content: Any) -> Any:
+        if isinstance(content, str) and "name" in cls.model_fields:
+            return {"name": content}
+        if not isinstance(content, dict):
+            raise ValueError(f"should be a mapping with keys among {', '.join(cls.model_fields)}")
+        for key in content:
+            if key not in cls.model_fields and cls.model_config["extra"] == "forbid":
+                raise UnknownKeyError(key, list(cls.model_fields))
+        return content
+
+
+class Named(Section):
+    """An algorithm or a classifier. Any other keys are its parameters."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+    label: Label | None = None
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+
+class Prefilter(Section):
+    fisher: Count
+
+
+class DatasetEntry(Section, FileOptions):
+    name: str | None = None
+    path: str | None = None
+    label: Label | None = None
+    restore: Texts = []
+    prefilter: Prefilter | None = None
+    scale: bool = True
+    keep_identifiers: bool = False
+    keep_empty_rows: bool = False
+    # By an algorithm's label, the parameters that differ on this data set.
+    params: dict[str, dict[str, Any]] = {}
+
+
+class CrossValidation(Section):
+    folds: Annotated[Whole, Field(ge=2)] = 10
+    repeats: Count = 10
+    seed: Seed = 0
+    inner_folds: Annotated[Whole, Field(ge=2, le=100)] = 3
+
+
+class Protocol(Section):
+    """The defaults keep every test row out of everything that is fitted or chosen."""
+
+    reduce_on: Rows = "training-fold"
+    scale_on: Rows = "training-fold"
+    subjects: Annotated[Literal["together", "split"], AnyCase] = "together"
+    select: Select | None = None  # the config's own, unless given
+
+
+class Timing(Section):
+    folds: Annotated[Whole, Field(ge=0)] = 2
+
+
+class Config(Section):
+    title: Label | None = None
+    datasets: Annotated[list[DatasetEntry], BeforeValidator(as_list), Field(min_length=1)]
+    algorithms: Annotated[list[Named], BeforeValidator(as_list), Field(min_length=1)]
+    prefilter: Prefilter | None = None
+    classifiers: Annotated[list[Named], BeforeValidator(as_list), Field(min_length=1)] = [
+        Named(name=name) for name in ("knn", "svm", "cart")
+    ]
+    select: Select = "nested"
+    cv: CrossValidation = CrossValidation()
+    protocol: Protocol = Protocol()
+    paper_protocol: Protocol | None = None  # run beside the other, to show the difference
+    timing: Timing = Timing()
+
+
+def validated(file: ConfigFile) -> Config:
+    try:
+        return Config.model_validate(file.content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place, cause = problem["loc"], problem.get("ctx", {}).get("error")
+        if isinstance(cause, UnknownKeyError):
+            raise file.error((*place, str(cause.key)), str(cause)) from None
+        name = next((part for part in reversed(place) if part in _KEYS), "the config")
+        if problem["type"] in ("missing", "too_short"):
+            raise file.error(place, f"{name} is missing") from None
+        raise file.error(place, f"{name} {complaint(problem)}, but is {problem['input']!r}"[:400]) from None
+
+
+_KEYS = {key for section in Section.__subclasses__() for key in section.model_fields}

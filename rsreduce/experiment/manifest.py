@@ -1,0 +1,100 @@
+"""Describing a run to the store, so that its reports need neither the config nor the data."""
+
+from pathlib import Path
+
+import numpy as np
+
+from rsreduce.data import catalog
+from rsreduce.experiment import provenance
+from rsreduce.experiment.cases import LoadedCase
+from rsreduce.experiment.plan import Case, Method, Plan
+from rsreduce.experiment.records import (
+    CaseInfo,
+    ClassifierInfo,
+    Manifest,
+    MethodInfo,
+    ProtocolInfo,
+    SettingInfo,
+    Splits,
+)
+
+
+def describe(plan: Plan, loaded: dict[str, LoadedCase], problems: dict[str, str]) -> Manifest:
+    cases = [_case(case, problems.get(case.label)) for case in plan.cases]
+    cv = plan.config.cv
+    return Manifest(
+        name=plan.name,
+        title=plan.config.title or plan.name,
+        config=_resolved_config(plan),
+        software=provenance.software(),
+        machine=provenance.machine(),
+        host=provenance.host(),
+        folds=cv.folds,
+        repeats=cv.repeats,
+        inner_folds=cv.inner_folds,
+        protocols={name: ProtocolInfo(**protocol.model_dump()) for name, protocol in plan.protocols.items()},
+        classifiers=[
+            ClassifierInfo(label=each.label, key=each.key, name=each.name, params=each.params)
+            for each in plan.classifiers
+        ],
+        cases=[_with_data(info, plan, loaded[info.label]) if info.label in loaded else info for info in cases],
+    )
+
+
+def _resolved_config(plan: Plan) -> dict[str, object]:
+    """A config that repeats this run, with the defaults and the command line's choices written in."""
+    entries = {id(case.entry): case.entry for case in plan.cases}.values()
+    return plan.config.model_dump(exclude_none=True) | {
+        "datasets": [entry.model_dump(exclude_unset=True) for entry in entries],
+        "algorithms": [
+            named.model_dump(exclude={"label"} if named.label is None else None)
+            | {name: value for name, value in method.algorithm.defaults.items() if name not in named.params}
+            for named, method in zip(plan.config.algorithms, plan.cases[0].methods, strict=True)
+        ],
+        "classifiers": [{"name": each.name, "label": each.label, **each.params} for each in plan.classifiers],
+    }
+
+
+def _method(method: Method) -> MethodInfo:
+    return MethodInfo(
+        label=method.label,
+        algorithm=method.algorithm.name,
+        fidelity=method.algorithm.fidelity,
+        caveat=method.algorithm.caveat,
+        given=method.given,
+        swept=method.swept,
+        settings=[SettingInfo(key=setting.key, params=setting.params) for setting in method.settings],
+    )
+
+
+def _case(case: Case, problem: str | None) -> CaseInfo:
+    methods = [_method(method) for method in case.methods]
+    info = CaseInfo(
+        label=case.label, source=Path(case.source).name, methods=methods, fisher=case.fisher, problem=problem
+    )
+    if isinstance(case.source, str):
+        entry = catalog.entry(case.source)
+        info.stand_in, info.citation, info.restored = entry.stand_in, entry.citation, case.entry.restore
+        info.file_hashes = {file.name: file.sha256 for file in entry.files}
+    return info
+
+
+def _with_data(info: CaseInfo, plan: Plan, loaded: LoadedCase) -> CaseInfo:
+    encoded, table, cv = loaded.encoded, loaded.table, plan.config.cv
+    info.notes, info.data_hash = loaded.dataset.notes + encoded.notes(), loaded.data_hash
+    info.names, info.positions = encoded.names_of(encoded.positions), encoded.positions.tolist()
+    info.n_nominal, info.n_gaps = int(table.nominal.sum()), int(np.isnan(table.values).sum())
+    info.n_subjects = None if loaded.groups is None else len(np.unique(loaded.groups))
+    info.classes, info.labels = [str(label) for label in encoded.classes], table.labels.tolist()
+    info.whole_table = loaded.whole_table.key
+    for name, protocol in plan.protocols.items():
+        splits = Splits(fold_of_row=[], trainings=[], splits=[])
+        for repeat in range(cv.repeats):
+            folds = [loaded.split(protocol, repeat, fold) for fold in range(cv.folds)]
+            splits.fold_of_row.append(loaded.fold_of_row(protocol, repeat).tolist())
+            splits.trainings.append([loaded.reduced_on(protocol, split).key for split in folds])
+            splits.splits.append([split.key for split in folds])
+        info.protocols[name] = splits
+    in_order = [key for repeat in info.protocols["main"].trainings for key in repeat]
+    info.timed = list(dict.fromkeys(in_order[: plan.config.timing.folds]))
+    return info

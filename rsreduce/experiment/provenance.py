@@ -1,0 +1,36 @@
+"""What a result was computed with, and on."""
+
+import os
+import platform
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import llvmlite.binding
+
+import rsreduce
+from rsreduce.experiment.keys import digest
+
+
+@cache
+def software() -> dict[str, str]:
+    """The versions that results depend on. A change in any of them starts the results afresh."""
+    package = Path(rsreduce.__file__).parent
+    # Installs from git share a version number, so the code that computes speaks for itself.
+    sources = {path.relative_to(package).as_posix(): path for path in package.rglob("*.py")}
+    computing = sorted(name for name in sources if not name.startswith(("cli/", "report/", "papers/")))
+    code = digest([sources[name].read_text(encoding="utf-8") for name in computing])[:8]
+    libraries = {name: version(name) for name in ("numpy", "scipy", "numba", "scikit-learn")}
+    return {"rsreduce": f"{rsreduce.__version__}+{code}", **libraries}
+
+
+@cache
+def machine() -> str:
+    """What a time was measured on. Times from different machines are never pooled."""
+    processor = f"{llvmlite.binding.get_host_cpu_name()} {platform.machine()}, {os.cpu_count()} cores"
+    return f"{processor}, {platform.system()}, Python {platform.python_version()}"
+
+
+def host() -> str:
+    """Tells apart machines that are described alike, without recording their names."""
+    return digest(machine(), platform.node())

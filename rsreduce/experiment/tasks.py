@@ -1,0 +1,149 @@
+"""The work of one training set, as a worker does it. A task touches no file."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+import numpy as np
+import sklearn
+from threadpoolctl import ThreadpoolController
+
+from rsreduce.algorithms import algorithm_named
+from rsreduce.algorithms.warm_up import warm_up
+from rsreduce.data.scaling import Coordinates
+from rsreduce.experiment import provenance
+from rsreduce.experiment.cases import Split, Training
+from rsreduce.experiment.classifiers import Classifier
+from rsreduce.experiment.keys import subset_key
+from rsreduce.experiment.plan import Setting
+from rsreduce.experiment.records import TEST, FitRecord, Record, ReductRecord, TimingRecord, class_type
+from rsreduce.experiment.splits import assign_folds
+from rsreduce.experiment.timing import steady_seconds
+from rsreduce.reduction import prepared
+from rsreduce.table import Array, Table
+
+Fit = tuple[str, str, int]  # subset, classifier, inner folds
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    split: Split
+    classifiers: list[Classifier]
+    known: dict[str, ReductRecord]  # the reducts that need no computing, by setting
+    # The settings that are chosen among by inner cross-validation, and its number of folds.
+    competing: set[str]
+    inner_folds: int
+    done: set[Fit]
+
+    def missing(self, reducts: dict[str, ReductRecord]) -> dict[Fit, ReductRecord]:
+        return {
+            fit: reduct
+            for setting, reduct in reducts.items()
+            if not reduct.error
+            for classifier in self.classifiers
+            for folds in ((TEST, self.inner_folds) if setting in self.competing else (TEST,))
+            if (fit := (reduct.subset, classifier.key, folds)) not in self.done
+        }
+
+
+@dataclass(frozen=True)
+class Task:
+    case: str
+    training: Training
+    settings: list[Setting]
+    timed: set[str] = field(default_factory=set)
+    evaluation: Evaluation | None = None
+
+    def is_empty(self) -> bool:
+        return not self.settings and not (self.evaluation and self.evaluation.missing(self.evaluation.known))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def perform(task: Task) -> tuple[str, list[Record]]:
+    # One thread here too, where the parent does the work itself: threads would change KNN's ties.
+    with _thread_pools().limit(limits=1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        table = task.training.table()
+        records = list(_reduce(task, table))
+        if task.evaluation:
+            reducts = {record.setting: record for record in records if isinstance(record, ReductRecord)}
+            with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
+                records += _Judge(task.evaluation, table).fit_all(task.evaluation.known | reducts)
+    return task.case, records
+
+
+def _described(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def _reduce(task: Task, table: Table) -> Iterator[Record]:
+    training = task.training
+    warm_up(setting.algorithm for setting in task.settings if setting.key in task.timed)
+    for setting in task.settings:
+        try:
+            searched, columns = table.derived(prepared, setting.fisher, training.keep_empty_rows)
+            reducer = algorithm_named(setting.algorithm).recipe(**setting.params)
+            if setting.key in task.timed:
+                reduct, seconds, runs = steady_seconds(reducer, searched)
+                yield TimingRecord(training.key, setting.key, provenance.host(), seconds, runs)
+            else:
+                reduct = reducer(searched)
+            attributes = columns[np.asarray(reduct.attributes)].astype("<i4")
+            work = reduct.subsets_scored, reduct.rows_examined
+            yield ReductRecord(
+                training.key,
+                setting.key,
+                attributes.tobytes(),
+                subset_key(attributes),
+                reduct.stop_reason,
+                *work,
+            )
+        except Exception as error:
+            yield ReductRecord(training.key, setting.key, b"", "", "", 0, 0, _described(error))
+
+
+class _Judge:
+    """Fits the classifiers of one split, once for each distinct subset."""
+
+    def __init__(self, evaluation: Evaluation, table: Table) -> None:
+        self.evaluation, self.split = evaluation, evaluation.split
+        training = self.split.training
+        self.source, self.labels = training.source, training.labels
+        coordinates = (self.source if self.split.scale_on_all_rows else table).derived(Coordinates.fit)
+        self.attribute = coordinates.attribute
+        self.training_points = coordinates.of(table.values)
+        self.test_points = coordinates.of(self.source.values[self.split.test_rows])
+
+    @cached_property
+    def inner_tests(self) -> list[Array]:
+        folds = assign_folds(self.labels, self.split.groups, self.evaluation.inner_folds, self.split.training.seed)
+        return [folds == fold for fold in np.unique(folds) if (folds != fold).any()]
+
+    def fit_all(self, reducts: dict[str, ReductRecord]) -> Iterator[FitRecord]:
+        classifiers = {classifier.key: classifier for classifier in self.evaluation.classifiers}
+        for fit, reduct in self.evaluation.missing(reducts).items():
+            chosen = np.zeros(self.source.n_attributes, bool)
+            chosen[np.frombuffer(reduct.attributes, "<i4")] = True
+            try:
+                score = self._on_test_fold if fit[2] == TEST else self._on_inner_folds
+                yield FitRecord(self.split.key, *fit, *score(classifiers[fit[1]], chosen[self.attribute]))
+            except Exception as error:
+                yield FitRecord(self.split.key, *fit, 0, b"", _described(error))
+
+    def _on_test_fold(self, classifier: Classifier, columns: Array) -> tuple[int, bytes]:
+        training, test = (points.compress(columns, axis=1) for points in (self.training_points, self.test_points))
+        predicted = classifier.predict(training, self.labels, test)
+        hits = int((predicted == self.source.labels[self.split.test_rows]).sum())
+        return hits, predicted.astype(class_type(self.source.n_classes)).tobytes()
+
+    def _on_inner_folds(self, classifier: Classifier, columns: Array) -> tuple[int, bytes]:
+        points, labels = self.training_points.compress(columns, axis=1), self.labels
+        hits = (
+            classifier.predict(points[~test], labels[~test], points[test]) == labels[test] for test in self.inner_tests
+        )
+        return int(sum(each.sum() for each in hits)), b""

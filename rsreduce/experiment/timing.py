@@ -1,0 +1,27 @@
+"""How long a reduction takes on its own."""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from rsreduce.search import Reduct
+from rsreduce.table import Table
+
+SHORT_SECONDS = 0.05
+STEADY = 1.03
+MOST_RUNS = 30
+
+
+def steady_seconds(reducer: Callable[[Table], Reduct], table: Table) -> tuple[Reduct, float, int]:
+    """The reduct, the least time of its runs, and their number.
+
+    A short reduction is repeated until its three quickest runs agree, since one interruption would swamp it.
+    """
+    times: list[float] = []
+    while len(times) < MOST_RUNS:
+        alone = table.afresh()
+        start = perf_counter()
+        reduct = reducer(alone)
+        times = sorted([*times, perf_counter() - start])
+        if times[0] > SHORT_SECONDS or (len(times) >= 3 and times[2] <= STEADY * times[0]):
+            break
+    return reduct, times[0], len(times)

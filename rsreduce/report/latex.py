@@ -1,0 +1,121 @@
+"""Panels as booktabs tables. They need the packages booktabs, graphicx and longtable."""
+
+import unicodedata
+
+from rsreduce.report.layout import Cell, Panel, Sheet
+
+_TALLEST_FLOAT = 40
+_ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "`": r"\textasciigrave{}",
+    # After a row's end, a bare [ or * would be read as an argument of \\.
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "²": r"$^2$",
+    "−": "$-$",
+    "†": r"\dag{}",
+    "‡": r"\ddag{}",
+    "§": r"\S{}",
+    "°": r"\textdegree{}",
+    "–": "--",
+    "…": r"\dots{}",
+    "’": "'",
+}
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho - sigma tau upsilon phi "
+    "chi psi omega"
+)
+_ESCAPES |= {chr(ord("α") + offset): f"$\\{name}$" for offset, name in enumerate(_GREEK.split()) if name != "-"}
+_NOT_IN_PDFLATEX = "ĦħĸĿŀŉŦŧſ"
+
+
+def _escaped(character: str) -> str:
+    if character in _ESCAPES:
+        return _ESCAPES[character]
+    if unicodedata.category(character)[0] in "CZ":
+        return " "
+    if character.isascii() or ("À" <= character <= "ž" and character not in _NOT_IN_PDFLATEX):
+        return character
+    # pdfLaTeX stops at a character that it has no glyph for; XeLaTeX and LuaLaTeX take it as it is.
+    return rf"\ifdefined\Umathcode{{}}{character}\else(U+{ord(character):04X})\fi{{}}"
+
+
+def escape(text: str) -> str:
+    return "".join(map(_escaped, text.replace("--", "-\u200b-"))).replace("- -", "-{}-")
+
+
+def _cell(cell: Cell) -> str:
+    text = escape(cell.text)
+    if cell.text[:1] == "-" and cell.text[1:2].isdigit():
+        text = "$-$" + text[1:]
+    text = rf"\textbf{{{text}}}" if cell.bold else text
+    text += rf"\,{{\scriptsize$\pm$\,{cell.deviation}}}" if cell.deviation else ""
+    # A mark takes no width, so that the digits of a column stay aligned.
+    return text + (rf"\rlap{{\textsuperscript{{{escape(cell.marks)}}}}}" if cell.marks else "")
+
+
+def _row(cells: list[Cell]) -> str:
+    return " & ".join(map(_cell, cells)) + r" \\"
+
+
+def _table(panel: Panel, label: str) -> str:
+    numbers = len(panel.header) - panel.text_columns - panel.wraps
+    columns = "l" * panel.text_columns + "r" * numbers + r"p{0.42\linewidth}" * panel.wraps
+    head = [r"\toprule", _row(panel.header), r"\midrule"]
+    body = [
+        *map(_row, panel.rows),
+        *([r"\midrule", _row(panel.footer)] if panel.footer else []),
+        r"\bottomrule",
+    ]
+    caption = rf"\caption{{{escape(panel.caption)}}}\label{{{label}}}"
+    notes = rf"\parbox{{\linewidth}}{{\footnotesize {escape(' '.join(panel.notes))}}}"
+    if panel.wraps or len(panel.rows) > _TALLEST_FLOAT:
+        start = [
+            r"{\footnotesize\setlength{\LTcapwidth}{\linewidth}",
+            rf"\begin{{longtable}}{{{columns}}}",
+            caption + r" \\",
+        ]
+        return "\n".join(
+            [
+                *start,
+                *head,
+                r"\endfirsthead",
+                *head,
+                r"\endhead",
+                *body,
+                r"\end{longtable}",
+                rf"\noindent{notes}\par}}",
+            ]
+        )
+    start = [r"\begin{table}[!htbp]", r"\centering\small", caption, r"\smallskip"]
+    shrink = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+    tabular = [shrink, rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}}"]
+    return "\n".join([*start, *tabular, r"\par\smallskip", notes, r"\end{table}"])
+
+
+def sheet_latex(sheet: Sheet, prefix: str) -> str:
+    tables = [_table(panel, f"tab:{prefix}{sheet.name}-{number}") for number, panel in enumerate(sheet.panels, 1)]
+    return "% Needs \\usepackage{booktabs,graphicx,longtable}\n" + "\n\n".join(tables) + "\n"
+
+
+def document(title: str, parts: list[str]) -> str:
+    preamble = [
+        r"\documentclass[a4paper]{article}",
+        r"\ifdefined\Umathcode\else\usepackage[T1]{fontenc}\usepackage{lmodern}\fi",
+        r"\usepackage[margin=2cm]{geometry}",
+        r"\usepackage{booktabs,graphicx,longtable}",
+        r"\begin{document}",
+        rf"\section*{{{escape(title)}}}",
+    ]
+    return "\n".join([*preamble, *parts, r"\end{document}", ""])
