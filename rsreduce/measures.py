@@ -23,6 +23,7 @@ class Measure:
     floor: float | None = None
     # Whether adding an attribute never makes the score worse, which saves searches some work.
     monotone: bool = False
+    logarithmic: bool = False  # the formula gives the logarithm, because the measure itself underflows
 
 
 def measure(**traits: Any) -> Callable[[Formula], Measure]:
@@ -33,6 +34,25 @@ def measure(**traits: Any) -> Callable[[Formula], Measure]:
 def dependency(granules: Granules) -> Array:
     """γ: the share of rows that have no rival."""
     return granules.n_rows - granules.has_rival.sum(axis=1, dtype=np.int32)
+
+
+def positive(granules: Granules, beta: float = 0.0) -> Array:
+    """The rows whose granule holds at most a share beta of rivals."""
+    if beta == 0:
+        return ~granules.has_rival
+    # The margin keeps 0.29 × 100 from falling short of 29.
+    return granules.rival_count <= beta * (granules.own_count + granules.rival_count) + 1e-9
+
+
+def variable_precision(beta: float) -> Measure:
+    """The share of rows whose granule holds at most a share beta of rivals."""
+    return Measure(lambda granules: positive(granules, beta).sum(axis=1), row_power=1, floor=0.0, monotone=beta == 0)
+
+
+@measure(lower_is_better=True, row_power=2, monotone=True)
+def liang_entropy(granules: Granules) -> Array:
+    """The share of ordered pairs of rows that are rivals."""
+    return granules.rival_count.sum(axis=1, dtype=np.int64)
 
 
 @measure(floor=0.0, monotone=True)

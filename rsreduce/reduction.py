@@ -85,6 +85,10 @@ def reduce(
     notes = encoded.notes()
     if empty := encoded.table.n_rows - table.n_rows:
         notes.append(f"Rows left out because they are all gaps: {empty}. Set keep_empty_rows to keep them.")
+    if len(reduct.discretised):
+        cut = encoded.positions[columns[reduct.discretised]]
+        more = f" and {len(cut) - 20:,} more" * (len(cut) > 20)
+        notes.append(f"Discretised by CACC: {', '.join(encoded.names_of(cut[:20].tolist()))}{more}.")
     return Result(
         attributes,
         encoded.names_of(attributes),

@@ -9,8 +9,6 @@ from rsreduce.measures import Measure
 from rsreduce.relations.base import Granules, Relation
 from rsreduce.table import TOLERANCE, Array
 
-# Candidates are scored in batches of about this many statistics, so that a wide table's stay in cache.
-BATCH_CELLS = 250_000
 SMALLEST_BATCH = 64
 
 
@@ -26,10 +24,10 @@ class Scorer:
         return float(self.merits(relation.granules())[0])
 
     def adding(self, relation: Relation, candidates: Array) -> Array:
-        return self._in_batches(relation.adding, candidates, len(relation.rows))
+        return self._in_batches(relation.adding, candidates, relation.addition_cells // len(relation.rows))
 
     def removing(self, relation: Relation, candidates: Array) -> Array:
-        return self._in_batches(relation.removing, candidates, len(relation.rows))
+        return self._in_batches(relation.removing, candidates, relation.removal_cells // len(relation.rows))
 
     def merits(self, granules: Granules) -> Array:
         scores = np.asarray(self.measure.formula(granules), float)
@@ -37,8 +35,8 @@ class Scorer:
         self.rows_examined += len(scores) * granules.n_rows
         return -scores if self.measure.lower_is_better else scores
 
-    def _in_batches(self, granules_of: Callable[[Array], Granules], candidates: Array, n_rows: int) -> Array:
-        size = max(SMALLEST_BATCH, BATCH_CELLS // n_rows)
+    def _in_batches(self, granules_of: Callable[[Array], Granules], candidates: Array, size: int) -> Array:
+        size = max(SMALLEST_BATCH, size // 16 * 16)
         starts = range(0, len(candidates), size)
         return np.concatenate([self.merits(granules_of(candidates[start : start + size])) for start in starts])
 

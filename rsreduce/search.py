@@ -26,7 +26,7 @@ class Reduct:
     explain: Callable[[], tuple[list[float], float | None]] = lambda: ([], None)
     subsets_scored: int = 0
     rows_examined: int = 0
-    notes: Sequence[str] = ()
+    discretised: Sequence[int] | Array = ()
 
 
 class Path:
@@ -35,6 +35,7 @@ class Path:
     def __init__(self, table: Table, scorer: Scorer, relation: Relation) -> None:
         self.table, self.scorer = table, scorer
         self._merits: dict[frozenset[int], float] = {}  # by subset, so that none is computed twice
+        self._full: Relation | None = None
         self._full_merit: float | None = None
         self.move_to(relation)
 
@@ -71,32 +72,51 @@ class Path:
     @property
     def full_merit(self) -> float:
         if self._full_merit is None:
-            self._full_merit = self.merit_of(self.relation.plus(self.unpicked().tolist()))
+            self._full = self._full or self.relation.plus(self.unpicked().tolist())
+            self._full_merit = self.merit_of(self._full)
         return self._full_merit
 
-    def has_reached(self, goal: Callable[[float], float], look_ahead: bool) -> bool:
-        """Whether the merit is at the `goal` that the full set's merit sets.
+    def within(self, kept: Array) -> "Path":
+        """The same picks among fewer rows."""
+        path = Path(self.table, self.scorer, self.relation.within(kept))
+        path._full = self._full and self._full.within(kept)
+        return path
 
-        The full set is dear to score at first and cheap once few pairs are left. So it is put off while the
-        next step, which is needed anyway, proves that a monotone measure has further to go.
+    def goal(self, full_merit: float, theta: float) -> float:
+        """The merit that counts as `theta` times the full set's."""
+        measure = self.scorer.measure
+        if theta == 1:
+            return full_merit
+        if measure.logarithmic:
+            return full_merit + np.log(theta)
+        # A score that falls has no natural zero, so theta applies to its fall from that of no attributes.
+        start = self.merit_of(self.relation.under(())) if measure.lower_is_better else 0.0
+        return start + theta * (full_merit - start) - TOLERANCE * (self.scorer.unit(self.relation) - 1)
+
+    def has_reached(self, theta: float = 1.0, exactly: bool = False, look_ahead: bool = False) -> bool:
+        """Whether the merit is at least `theta` times the full set's, or `exactly` the full set's.
+
+        The full set is dear to score at first and cheap once few pairs are left. With `look_ahead` it is put
+        off while the next step, which is needed anyway, proves that a monotone measure has further to go.
         """
-        if not self.picked or self.scorer.at_floor(self.merit):
+        if not self.picked:
             return False
-        can_wait = look_ahead and self.scorer.measure.monotone and self._full_merit is None
-        if (
-            can_wait
-            and len(self.picked) < self.relation.n_attributes
-            and not reaches(self.merit, goal(self.next_merits().max()))
+        can_wait = look_ahead and self.scorer.measure.monotone and self._full_merit is None and len(self.unpicked())
+        if can_wait and (
+            self.scorer.at_floor(self.merit) or not reaches(self.merit, self.goal(self.next_merits().max(), theta))
         ):
             return False
-        return bool(reaches(self.merit, goal(self.full_merit)))
+        overshot = exactly and not reaches(self.full_merit, self.merit)
+        return bool(reaches(self.merit, self.goal(self.full_merit, theta))) and not overshot
 
-    def is_hopeless(self) -> bool:
-        """Whether no subset has a positive row. Asked only once a few picks have found none."""
-        due = len(self.picked) >= min(4, self.relation.n_attributes) or self._full_merit is not None
-        if self.scorer.measure.floor is None or not due:
+    def is_hopeless(self, look_ahead: bool = False) -> bool:
+        """Whether no row is positive even under all attributes. A few picks usually prove otherwise."""
+        if self.scorer.measure.floor is None:
             return False
-        return (not self.picked or self.scorer.at_floor(self.merit)) and self.scorer.at_floor(self.full_merit)
+        if look_ahead and self.scorer.measure.monotone and self._full_merit is None:
+            if len(self.picked) < min(4, self.relation.n_attributes) or not self.scorer.at_floor(self.merit):
+                return False
+        return self.scorer.at_floor(self.full_merit)
 
     def explain(self) -> tuple[list[float], float]:
         prefix, scores = self.relation.under(()), []
@@ -136,33 +156,39 @@ def prune(path: Path, target: float) -> None:
         waiting = waiting[spare[0] + 1 :]
 
 
+def keep_all(path: Path) -> str:
+    path.move_to(path.relation.under(range(path.relation.n_attributes)))
+    return NO_POSITIVE_REGION
+
+
 @dataclass(frozen=True)
 class Forward:
-    """Add attributes until the score reaches the full set's or, with `min_gain`, stops improving."""
+    """Add attributes until the score reaches `theta` times the full set's or, with `min_gain`, stops improving."""
 
     start: Callable[[Path], list[int]] | None = None
     step: Step = best_attribute
+    theta: float = 1.0
+    exactly: bool = False  # go on past a score above the full set's
+    also_until: Callable[[Path], bool] = lambda _: True  # a further condition for stopping
     min_gain: float | None = None
     prune: bool = False
 
     def __call__(self, path: Path) -> str:
         if self.start:
             path.pick(self.start(path))
-        while not (reason := NO_POSITIVE_REGION if path.is_hopeless() else self._advance(path)):
-            pass
-        if reason == NO_POSITIVE_REGION:
-            path.move_to(path.relation.under(range(path.relation.n_attributes)), path.full_merit)
-        elif self.prune:
-            prune(path, self._goal(path.full_merit) if self.min_gain is None else path.merit)
+        reason, look_ahead = None, self.step is best_attribute
+        while reason is None:
+            if path.is_hopeless(look_ahead):
+                return keep_all(path)
+            reason = self._advance(path, look_ahead)
+        if self.prune:
+            prune(path, path.goal(path.full_merit, self.theta) if self.min_gain is None else path.merit)
         return reason
 
-    def _goal(self, full_merit: float) -> float:
-        return full_merit
-
-    def _advance(self, path: Path) -> str | None:
+    def _advance(self, path: Path, look_ahead: bool) -> str | None:
         """Take one step, or say why not."""
-        if self.min_gain is None and path.has_reached(self._goal, look_ahead=self.step is best_attribute):
-            return REACHED
+        if self.min_gain is None and path.has_reached(self.theta, self.exactly, look_ahead) and self.also_until(path):
+            return REACHED if self.theta == 1 else f"reached {self.theta:g} times the score of all attributes"
         if len(path.picked) == path.relation.n_attributes:
             return EXHAUSTED
         attributes, merit = self.step(path)
@@ -185,4 +211,5 @@ class Reducer:
     def __call__(self, table: Table) -> Reduct:
         path = Path(table, Scorer(self.measure), self.relation(table))
         reason = self.search(path)
-        return Reduct(path.picked, reason, path.explain, path.scorer.subsets_scored, path.scorer.rows_examined)
+        work = path.scorer.subsets_scored, path.scorer.rows_examined
+        return Reduct(path.picked, reason, path.explain, *work, path.relation.discretised)

@@ -24,3 +24,8 @@ Metric = Annotated[Literal["euclidean", "chebyshev"], AnyCase]
 MinGain = Annotated[Number, Field(ge=0)] | None
 Seed = Annotated[Whole, Field(ge=0, lt=2**32)]
 Count = Annotated[Whole, Field(ge=1)]
+Beta = Annotated[Number, Field(ge=0, le=0.5)]
+Share = Annotated[Number, Field(gt=0, le=1)]
+StopRule = Annotated[Literal["at-least", "equal"], AnyCase]
+Gaps = Annotated[Literal["match", "value"], AnyCase]
+MaxIntervals = Annotated[Whole, Field(ge=2)] | Literal["auto"] | None

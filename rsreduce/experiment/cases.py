@@ -9,6 +9,7 @@ import pandas as pd
 from rsreduce.data import catalog
 from rsreduce.data.dataset import Dataset
 from rsreduce.data.encoding import Encoded, encode
+from rsreduce.data.noise import blanked, flipped
 from rsreduce.data.scaling import extremes_of
 from rsreduce.errors import InputError
 from rsreduce.experiment.config import CrossValidation, Protocol
@@ -28,13 +29,17 @@ class Training:
     rows: Array
     seed: int
     keep_empty_rows: bool
+    flip: float
+    flip_seed: int
 
     @property
     def labels(self) -> Array:
-        return self.source.labels[self.rows]
+        labels = self.source.labels[self.rows]
+        return flipped(labels, self.flip, self.source.n_classes, self.flip_seed) if self.flip else labels
 
     def table(self) -> Table:
-        return replace(self.source.rows(self.rows), seed=self.seed)
+        labels = np.unique(self.labels, return_inverse=True)[1]
+        return replace(self.source, values=self.source.values[self.rows], labels=labels, seed=self.seed)
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,9 @@ class LoadedCase:
             self.dataset.X, self.dataset.y, scale=entry.scale, keep_identifiers=entry.keep_identifiers
         )
         self.table = self.encoded.table
+        self.noise_seed = cv.seed if entry.noise_seed is None else entry.noise_seed
+        if case.blank:
+            self.table = replace(self.table, values=blanked(self.table.values, case.blank, self.noise_seed))
         self.groups = _group_numbers(self.dataset.groups, self.encoded.labelled)
         units = self.table.n_rows if self.groups is None else len(np.unique(self.groups))
         if units < cv.folds:
@@ -65,13 +73,19 @@ class LoadedCase:
 
     def _training(self, rows: Array, source: Table, *place: int) -> Training:
         entry = self.case.entry
-        seed = int(digest(self.cv.seed, *place)[:8], 16)
-        options = (entry.scale, entry.keep_empty_rows, source.extremes is None, seed)
-        return Training(digest(software(), self.data_hash, rows, options), source, rows, seed, entry.keep_empty_rows)
+        seed, flip_seed = (int(digest(each, *place)[:8], 16) for each in (self.cv.seed, self.noise_seed))
+        options = seed, entry.keep_empty_rows, self.case.flip, flip_seed if self.case.flip else 0
+        key = digest(software(), self.data_hash, rows, entry.scale, source.extremes is None, options)
+        return Training(key, source, rows, *options)
 
     @cached_property
     def whole_table(self) -> Training:
         return self._training(np.arange(self.table.n_rows), self.table)
+
+    def first_rows(self, steps: int) -> dict[int, Training]:
+        """The first 1/steps, 2/steps, … of the rows, by their number."""
+        sizes = (max(2, self.table.n_rows * step // steps) for step in range(1, steps + 1))
+        return {size: self._training(np.arange(size), self.table) for size in sizes}
 
     @cached_property
     def _scaled_on_all_rows(self) -> Table:

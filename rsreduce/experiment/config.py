@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from rsreduce import limits
-from rsreduce.algorithms.parameters import AnyCase, Count, Seed, Whole
+from rsreduce.algorithms.parameters import AnyCase, Count, Number, Seed, Whole
 from rsreduce.algorithms.registry import complaint
 from rsreduce.data.reading.options import FileOptions, Texts, as_list
 from rsreduce.errors import InputError, unknown_name
@@ -40,6 +40,9 @@ def sweep_values(value: Any) -> list[Any]:
         raise InputError(f"should have at most {limits.MOST_SETTINGS:,} values, but has {count:,}")
     kind = int if all(isinstance(number, int) for number in ends) else float
     return [kind(start + index * step) for index in range(count)]
+
+
+Shares = Annotated[list[Annotated[Number, Field(ge=0, lt=1)]], BeforeValidator(sweep_values)]
 
 
 class UnknownKeyError(ValueError):
@@ -90,6 +93,9 @@ class DatasetEntry(Section, FileOptions):
     scale: bool = True
     keep_identifiers: bool = False
     keep_empty_rows: bool = False
+    blank: Shares = [0.0]  # of all cells, made gaps
+    flip: Shares = [0.0]  # of each training set's labels, changed
+    noise_seed: Seed | None = None  # the cross-validation's, unless given
     # By an algorithm's label, the parameters that differ on this data set.
     params: dict[str, dict[str, Any]] = {}
 
@@ -112,6 +118,7 @@ class Protocol(Section):
 
 class Timing(Section):
     folds: Annotated[Whole, Field(ge=0)] = 2
+    row_steps: Annotated[Whole, Field(ge=0, le=1000)] = 0  # also time the first 1/k, 2/k, … of the rows
 
 
 class Config(Section):

@@ -76,6 +76,7 @@ def _case(case: Case, problem: str | None) -> CaseInfo:
         entry = catalog.entry(case.source)
         info.stand_in, info.citation, info.restored = entry.stand_in, entry.citation, case.entry.restore
         info.file_hashes = {file.name: file.sha256 for file in entry.files}
+    info.blank, info.flip = case.blank, case.flip
     return info
 
 
@@ -97,4 +98,5 @@ def _with_data(info: CaseInfo, plan: Plan, loaded: LoadedCase) -> CaseInfo:
         info.protocols[name] = splits
     in_order = [key for repeat in info.protocols["main"].trainings for key in repeat]
     info.timed = list(dict.fromkeys(in_order[: plan.config.timing.folds]))
+    info.row_steps = {size: each.key for size, each in loaded.first_rows(plan.config.timing.row_steps).items()}
     return info

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -54,6 +54,8 @@ class Case:
     source: str | Path  # a catalog key or a file
     methods: list[Method]
     fisher: int | None
+    blank: float = 0.0
+    flip: float = 0.0
 
     @cached_property
     def settings(self) -> dict[str, Setting]:
@@ -89,12 +91,14 @@ def plan_of(file: ConfigFile, datasets: Sequence[str] = (), repeats: int | None 
             classifiers.append(classifier_named(each.name, each.label, each.params))
     _check_distinct(file, "classifiers", [classifier.label for classifier in classifiers])
     cases: list[Case] = []
+    places: list[int] = []
     for index in range(len(config.datasets)):
-        cases.append(_case(file, config, index))
+        cases += _variants(file, index, _case(file, config, index))
+        places += [index] * (len(cases) - len(places))
         with file.at("cv"):
             per_fold = sum(len(case.settings) for case in cases)
             limits.check("reducts", per_fold * config.cv.folds * config.cv.repeats, limits.MOST_REDUCTS)
-    _check_distinct(file, "datasets", [case.label for case in cases])
+    _check_distinct(file, "datasets", [case.label for case in cases], places)
     protocols = {
         name: protocol.model_copy(update={"select": protocol.select or config.select})
         for name, protocol in {"main": config.protocol, "paper": config.paper_protocol}.items()
@@ -103,9 +107,9 @@ def plan_of(file: ConfigFile, datasets: Sequence[str] = (), repeats: int | None 
     return Plan(file.path.stem, config, _chosen(cases, datasets), classifiers, protocols)
 
 
-def _check_distinct(file: ConfigFile, section: str, labels: Iterable[str]) -> None:
+def _check_distinct(file: ConfigFile, section: str, labels: list[str], places: Sequence[int] = ()) -> None:
     seen = set()
-    for index, label in enumerate(labels):
+    for index, label in zip(places or range(len(labels)), labels, strict=True):
         if label in seen:
             raise file.error((section, index), f"{label!r} is listed twice; give one of them a label")
         seen.add(label)
@@ -140,6 +144,19 @@ def _case(file: ConfigFile, config: Config, index: int) -> Case:
     for label in entry.params.keys() - set(labels):
         raise file.error(("datasets", index, "params", label), unknown_name("algorithm label", label, labels))
     return Case(entry.label or Path(source).stem, entry, source, methods, fisher)
+
+
+def _variants(file: ConfigFile, index: int, case: Case) -> list[Case]:
+    """One case for each share of blanked cells and flipped labels."""
+    blanks, flips = dict.fromkeys(case.entry.blank), dict.fromkeys(case.entry.flip)
+    with file.at("datasets", index):
+        limits.check("combinations of blank and flip", len(blanks) * len(flips), limits.MOST_SETTINGS)
+    variants = []
+    for blank, flip in product(blanks, flips):
+        named = case.entry.label and len(blanks) * len(flips) == 1
+        suffix = "" if named else f" blank={blank:g}" * (blank > 0) + f" flip={flip:g}" * (flip > 0)
+        variants.append(replace(case, label=case.label + suffix, blank=blank, flip=flip))
+    return variants
 
 
 def _source(entry: DatasetEntry, folder: Path) -> str | Path:

@@ -74,6 +74,8 @@ class CaseInfo(BaseModel):
     stand_in: str | None = None
     citation: str | None = None
     restored: list[str] = []
+    blank: float = 0.0
+    flip: float = 0.0
     problem: str | None = None  # why it could not be loaded; then the rest is empty
     notes: list[str] = []
     data_hash: str = ""
@@ -87,6 +89,7 @@ class CaseInfo(BaseModel):
     labels: list[int] = []
     whole_table: str = ""  # where the reducts of all rows are
     timed: list[str] = []
+    row_steps: dict[int, str] = {}  # the timed first rows, by their number
     protocols: dict[str, Splits] = {}
 
 

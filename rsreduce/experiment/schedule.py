@@ -25,7 +25,11 @@ class Schedule:
 
     def stages(self) -> list[list[Pending]]:
         """Each stage may use the reducts of the one before."""
-        first: list[Pending] = [partial(self._on_all_rows, case) for case in self.loaded.values()]
+        first: list[Pending] = []
+        for case in self.loaded.values():
+            trainings = [case.whole_table, *case.first_rows(self.plan.config.timing.row_steps).values()]
+            distinct = {training.key: training for training in trainings}.values()
+            first += [partial(self._reducts_only, case, training) for training in distinct]
         second: list[Pending] = []
         for name, protocol in self.plan.protocols.items():
             independent = name == "main" and protocol.reduce_on == "training-fold"
@@ -47,13 +51,13 @@ class Schedule:
     ) -> tuple[list[Setting], set[str]]:
         """The settings that lack a reduct or a time, and the keys of those to time."""
         settings, timed = case.case.settings, set()
-        if any(training.key in info.timed for info in self.manifest.cases if info.label == case.case.label):
+        info = next(info for info in self.manifest.cases if info.label == case.case.label)
+        if training.key in (*info.timed, *info.row_steps.values()):
             timed = settings.keys() - self.store.seconds(training.key, self.manifest.host).keys()
         return [setting for key, setting in settings.items() if key not in known or key in timed], timed
 
-    def _on_all_rows(self, case: LoadedCase) -> Task:
-        known = self._good_reducts(case, case.whole_table)
-        return Task(case.case.label, case.whole_table, *self._to_reduce(case, case.whole_table, known))
+    def _reducts_only(self, case: LoadedCase, training: Training) -> Task:
+        return Task(case.case.label, training, *self._to_reduce(case, training, self._good_reducts(case, training)))
 
     def _on_fold(self, case: LoadedCase, protocol: Protocol, repeat: int, fold: int) -> Task:
         split = case.split(protocol, repeat, fold)

@@ -25,9 +25,8 @@ class Granules(ABC):
         return np.bincount(self.labels)
 
     def by_class(self, statistic: Array) -> Array:
-        """Sum a statistic over the rows of each class: subsets × classes. Rows are sorted by class."""
-        starts = np.cumsum(self.class_sizes) - self.class_sizes
-        return np.add.reduceat(statistic, starts, axis=1, dtype=np.float64)
+        """Sum a statistic over the rows of each class: subsets × classes."""
+        return statistic @ (self.labels[:, None] == np.arange(len(self.class_sizes))).astype(float)
 
     @property
     @abstractmethod
@@ -50,6 +49,9 @@ class Relation(ABC):
     attributes: tuple[int, ...]
     n_attributes: int  # of the whole table
     rows: Array  # the table's rows that take part, in the order of every statistic
+    discretised: Sequence[int] | Array = ()  # the attributes that had to be cut into intervals
+    # Candidates are scored in batches of about this many statistics, so that a wide table's stay in cache.
+    addition_cells = removal_cells = 250_000
 
     @abstractmethod
     def plus(self, attributes: Sequence[int]) -> Self:

@@ -150,6 +150,9 @@ class NeighborhoodGranules(Granules):
         tally.tally(space, what, over, self._candidates, *sources, scratch_for(self.n_rows), totals)
         return totals
 
+    def by_class(self, statistic: Array) -> Array:
+        return np.add.reduceat(statistic, self._relation.space.class_starts[:-1], axis=1, dtype=np.float64)
+
     @cached_property
     def has_rival(self) -> Array:
         return self._tally(ANY, RIVALS).of_row <= self._relation.space.limit

@@ -9,6 +9,7 @@ from rsreduce.errors import InputError
 from rsreduce.experiment.records import Manifest
 from rsreduce.experiment.store import FORMAT_VERSION, Store
 from rsreduce.report import detail_tables, latex
+from rsreduce.report.acceleration_tables import acceleration_sheet, time_by_rows_sheet
 from rsreduce.report.layout import Sheet
 from rsreduce.report.metric_tables import METRICS, metric_sheet, protocol_difference_sheet
 from rsreduce.report.output import csv_text, write_files
@@ -29,6 +30,7 @@ def write_report(store: Store, folder: Path) -> list[Sheet]:
         detail_tables.datasets_sheet(summary),
         *(metric_sheet(summary, metric) for metric in METRICS.values()),
     ]
+    sheets += [acceleration_sheet(summary), time_by_rows_sheet(summary)]
     parts = {"": (summary, sheets)}
     if "paper" in manifest.protocols:
         paper = summarise(store, manifest, "paper")

@@ -78,6 +78,10 @@ def notes_for(cases: list[CaseInfo], methods: list[MethodInfo], rows: Iterable[I
         notes.append(f"Attributes kept by the Fisher prefilter: {', '.join(filtered)}.")
     if restored := [f"{case.label} ({', '.join(case.restored)})" for case in cases if case.restored]:
         notes.append(f"Dropped columns put back, which may leak the label: {', '.join(restored)}.")
+    if blanked := [f"{case.label} ({case.blank:.0%})" for case in cases if case.blank]:
+        notes.append(f"Cells blanked at random: {', '.join(blanked)}.")
+    if flipped := [f"{case.label} ({case.flip:.0%})" for case in cases if case.flip]:
+        notes.append(f"Training labels flipped at random, test labels untouched: {', '.join(flipped)}.")
     if missing := [case.label for case in cases if case.problem]:
         notes.append(f"Could not be loaded: {', '.join(missing)}.")
     return notes

@@ -56,6 +56,9 @@ class Summary:
     choices: dict[tuple[str, str, str], Choices] = field(default_factory=dict)
     whole_table: dict[tuple[str, str], list[ReductRecord | None]] = field(default_factory=dict)
 
+    # By data set, for each number of first rows, each setting's seconds and rows examined.
+    by_rows: dict[str, list[dict[str, tuple[float, int]]]] = field(default_factory=dict)
+
     @cached_property
     def _headlines(self) -> dict[tuple[str, ...], Figure]:
         return {
@@ -100,11 +103,17 @@ def params_text(method: MethodInfo, setting: int, swept_as: str | None = None, n
     )
 
 
+def _timings(store: Store, training: str, host: str) -> dict[str, tuple[float, int]]:
+    reducts = store.reducts(training)
+    return {key: (seconds, reducts[key].rows_examined) for key, seconds in store.seconds(training, host).items()}
+
+
 def summarise(store: Store, manifest: Manifest, protocol: str = "main") -> Summary:
     summary = Summary(manifest, manifest.protocols[protocol])
     for case in manifest.cases:
         if not case.problem:
             records = CaseRecords(store, manifest, case, protocol)
+            summary.by_rows[case.label] = [_timings(store, key, manifest.host) for key in case.row_steps.values()]
             for method in case.methods:
                 _MethodSummary(summary, case, MethodRecords(records, method)).add_figures()
     return summary

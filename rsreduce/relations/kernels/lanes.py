@@ -133,3 +133,17 @@ def store(_: Any, array: Any, offset: Any, vector: Any) -> tuple[Any, Any]:
 def lowest_bit(_: Any, bits: Any) -> tuple[Any, Any]:
     """The position of the lowest set bit, of which there must be one."""
     return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(values[0], ir.IntType(1)(1))
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> tuple[Any, Any]:
+    """Start loading the cache line of an item that is needed soon. Any offset is safe."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        item = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        signature = ir.FunctionType(ir.VoidType(), [byte, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(function, [builder.bitcast(item, byte), word(0), word(3), word(1)])
+
+    return types.void(array, types.int64), generate
