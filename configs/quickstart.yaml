@@ -8,5 +8,6 @@ algorithms:
   - none
   - {name: nrs, radius: [0.1, 0.2]}
   - {name: arnrje, radius: [0.1, 0.2]}
+  - {name: gbfgs, radius: [0.1, 0.2]}
   - aripa-ipr
 cv: {folds: 5, repeats: 2}

@@ -5,6 +5,7 @@ from rsreduce.errors import InputError
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 2_000_000
 MOST_CELLS = 500_000_000
+MOST_PAIRED_ATTRIBUTES = 15_000  # dbsar compares every two
 MOST_SETTINGS = 10_000  # parameter combinations of one algorithm
 MOST_REDUCTS = 50_000_000  # in one run
 MOST_CONFIG_BYTES = 1_000_000

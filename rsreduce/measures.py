@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rsreduce.relations.base import Granules
-from rsreduce.relations.neighborhood import NeighborhoodGranules
+from rsreduce.relations.neighborhood_granules import NeighborhoodGranules
 from rsreduce.table import Array
 
 Formula = Callable[[Any], Array]
@@ -85,3 +85,41 @@ def fuzzy_conditional_entropy(granules: NeighborhoodGranules) -> Array:
 def fuzzy_dependency(granules: NeighborhoodGranules) -> Array:
     """The mean over x of the least 1 − R(x, y) among the rows y of other classes."""
     return 1 - granules.closest_rival_similarity.mean(axis=1)
+
+
+@measure(floor=-np.inf, logarithmic=True)
+def log_kappa(granules: NeighborhoodGranules) -> Array:
+    """ln κ = ln γ − the mean, over the subset's attributes, of the conditional entropy of their pseudo-labels."""
+    with np.errstate(divide="ignore"):
+        log_dependency = np.log(dependency.formula(granules) / granules.n_rows)
+    if np.isinf(log_dependency).all():
+        return log_dependency
+    return log_dependency - granules.pseudo_label_entropy.mean(axis=1)
+
+
+@measure(monotone=True)
+def knowledge_kept(granules: NeighborhoodGranules) -> Array:
+    """Σ_j (|class j| / n) · ½ · (|lower_B| / |lower_C| + |upper_C| / |upper_B|); 0/0 counts as 1."""
+    lower, upper = granules.approximation_sizes
+    full_lower, full_upper = granules.under_all_attributes.approximation_sizes
+    kept = np.where(full_lower > 0, lower / np.maximum(full_lower, 1), 1.0) + full_upper / upper
+    return (kept * granules.class_sizes).sum(axis=1) / (2 * granules.n_rows)
+
+
+def right_and_consistent(granules: NeighborhoodGranules) -> tuple[Array, Array]:
+    """How many rows' neighbors vote for the row's class, and how many vote as they do under all attributes."""
+    predicted, under_all = granules.predicted_class, granules.under_all_attributes.predicted_class
+    return (predicted == granules.labels).sum(axis=1), (predicted == under_all).sum(axis=1)
+
+
+@measure(row_power=1)
+def accuracy_and_consistency(granules: NeighborhoodGranules) -> Array:
+    right, consistent = right_and_consistent(granules)
+    return (right + consistent) / 2
+
+
+@measure(monotone=True)
+def separation_met(granules: NeighborhoodGranules) -> Array:
+    """Each pair of rows of different classes needs min(2, attributes that part it). The share of needs met."""
+    needed = granules.under_all_attributes.separations[0]
+    return granules.separations / needed if needed else np.ones(len(granules.separations))

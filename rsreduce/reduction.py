@@ -86,7 +86,7 @@ def reduce(
     if empty := encoded.table.n_rows - table.n_rows:
         notes.append(f"Rows left out because they are all gaps: {empty}. Set keep_empty_rows to keep them.")
     if len(reduct.discretised):
-        cut = encoded.positions[columns[reduct.discretised]]
+        cut = encoded.positions[np.sort(columns[reduct.discretised])]
         more = f" and {len(cut) - 20:,} more" * (len(cut) > 20)
         notes.append(f"Discretised by CACC: {', '.join(encoded.names_of(cut[:20].tolist()))}{more}.")
     return Result(
@@ -134,5 +134,6 @@ def prepared(table: Table, fisher: int | None, keep_empty_rows: bool) -> tuple[T
     table = tidy(table)
     if fisher is None or fisher >= table.n_attributes:
         return table, np.arange(table.n_attributes)
-    columns = np.sort(table.derived(fisher_ranking)[:fisher])
+    # Best first, so that a tie in the search goes to the higher Fisher score.
+    columns = table.derived(fisher_ranking)[:fisher]
     return tidy(table.columns(columns)), columns

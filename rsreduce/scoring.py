@@ -1,11 +1,10 @@
 """A measure applied to relations, in the terms that searches use."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from rsreduce.measures import Measure
+from rsreduce.measures import Formula, Measure
 from rsreduce.relations.base import Granules, Relation
 from rsreduce.table import TOLERANCE, Array
 
@@ -21,24 +20,30 @@ class Scorer:
     rows_examined: int = 0
 
     def of(self, relation: Relation) -> float:
-        return float(self.merits(relation.granules())[0])
+        return float(self._turned(self._read(self.measure.formula, relation.granules()))[0])
 
     def adding(self, relation: Relation, candidates: Array) -> Array:
-        return self._in_batches(relation.adding, candidates, relation.addition_cells // len(relation.rows))
+        return self._turned(self.statistic_adding(relation, candidates, self.measure.formula))
 
     def removing(self, relation: Relation, candidates: Array) -> Array:
-        return self._in_batches(relation.removing, candidates, relation.removal_cells // len(relation.rows))
+        batches = _batches(candidates, relation.removal_cells // len(relation.rows))
+        return self._turned(
+            np.concatenate([self._read(self.measure.formula, relation.removing(each)) for each in batches])
+        )
 
-    def merits(self, granules: Granules) -> Array:
-        scores = np.asarray(self.measure.formula(granules), float)
-        self.subsets_scored += len(scores)
-        self.rows_examined += len(scores) * granules.n_rows
+    def statistic_adding(self, relation: Relation, candidates: Array, formula: Formula) -> Array:
+        """Any formula's value with each candidate added."""
+        batches = _batches(candidates, relation.addition_cells // len(relation.rows))
+        return np.concatenate([self._read(formula, relation.adding(each)) for each in batches])
+
+    def _read(self, formula: Formula, granules: Granules) -> Array:
+        values = np.asarray(formula(granules), float)
+        self.subsets_scored += len(values)
+        self.rows_examined += len(values) * granules.n_rows
+        return values
+
+    def _turned(self, scores: Array) -> Array:
         return -scores if self.measure.lower_is_better else scores
-
-    def _in_batches(self, granules_of: Callable[[Array], Granules], candidates: Array, size: int) -> Array:
-        size = max(SMALLEST_BATCH, size // 16 * 16)
-        starts = range(0, len(candidates), size)
-        return np.concatenate([self.merits(granules_of(candidates[start : start + size])) for start in starts])
 
     def unit(self, relation: Relation) -> int:
         """The merit that a score of 1 is worth."""
@@ -49,6 +54,11 @@ class Scorer:
 
     def at_floor(self, merit: float) -> bool:
         return self.measure.floor is not None and merit <= self.measure.floor + TOLERANCE
+
+
+def _batches(candidates: Array, size: int) -> list[Array]:
+    size = max(SMALLEST_BATCH, size // 16 * 16)
+    return [candidates[start : start + size] for start in range(0, len(candidates), size)]
 
 
 def reaches(merit: float | Array, target: float) -> bool | Array:

@@ -113,9 +113,9 @@ class Path:
         """Whether no row is positive even under all attributes. A few picks usually prove otherwise."""
         if self.scorer.measure.floor is None:
             return False
-        if look_ahead and self.scorer.measure.monotone and self._full_merit is None:
-            if len(self.picked) < min(4, self.relation.n_attributes) or not self.scorer.at_floor(self.merit):
-                return False
+        can_wait = look_ahead and self.scorer.measure.monotone and self._full_merit is None
+        if can_wait and (len(self.picked) < min(4, self.relation.n_attributes) or not self.scorer.at_floor(self.merit)):
+            return False
         return self.scorer.at_floor(self.full_merit)
 
     def explain(self) -> tuple[list[float], float]:

@@ -38,7 +38,9 @@ def discretised(table: Table, max_intervals: IntervalCap) -> Discrete:
         codes[rows] = np.minimum(shifted, 255)
         fractional |= (values[rows] > np.floor(values[rows])).any(axis=0)
     to_cut = fractional.copy()
-    for column in np.flatnonzero(~fractional & (high - low >= np.where(table.nominal, 255, MOST_WHOLE_VALUES))):
+    for column in np.flatnonzero(
+        ~fractional & (high - low >= np.where(table.nominal, 255, MOST_WHOLE_VALUES))
+    ).tolist():
         distinct = np.unique(values[:, column])
         to_cut[column] = not table.nominal[column] and (~np.isnan(distinct)).sum() > MOST_WHOLE_VALUES
         if not to_cut[column]:

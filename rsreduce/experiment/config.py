@@ -62,6 +62,8 @@ class Section(BaseModel):
         if not isinstance(content, dict):
             raise ValueError(f"should be a mapping with keys among {', '.join(cls.model_fields)}")
         for key in content:
+            if not isinstance(key, str):
+                raise ValueError(f"has a stray {key!r}; write decimals with a point and several values in [ ]")
             if key not in cls.model_fields and cls.model_config["extra"] == "forbid":
                 raise UnknownKeyError(key, list(cls.model_fields))
         return content
@@ -147,7 +149,8 @@ def validated(file: ConfigFile) -> Config:
         name = next((part for part in reversed(place) if part in _KEYS), "the config")
         if problem["type"] in ("missing", "too_short"):
             raise file.error(place, f"{name} is missing") from None
-        raise file.error(place, f"{name} {complaint(problem)}, but is {problem['input']!r}"[:400]) from None
+        found = "" if isinstance(problem["input"], dict) else f", but is {problem['input']!r}"[:200]
+        raise file.error(place, f"{name} {complaint(problem)}{found}") from None
 
 
 _KEYS = {key for section in Section.__subclasses__() for key in section.model_fields}

@@ -1,7 +1,7 @@
 """A config with every name looked up and every sweep written out. Making it is what validates the config."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product

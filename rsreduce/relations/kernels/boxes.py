@@ -219,12 +219,12 @@ def _scan_block(boxes: Boxes, query: Query, centre: Array, block: int, limit: fl
     store(found.block, 0, distance)
     store(found.block, BLOCK, largest)
     while live:
-        lane, slot = np.uint64(lowest_bit(live)), np.uint64(count)
+        taken, at = np.uint64(lowest_bit(live)), np.uint64(count)
         live &= live - 1
-        found.rows[slot] = boxes.order[np.uint64(first) + lane]
-        found.distance[slot] = found.block[lane]
+        found.rows[at] = boxes.order[np.uint64(first) + taken]
+        found.distance[at] = found.block[taken]
         if query.removing:
-            found.largest[slot] = found.block[np.uint64(BLOCK) + lane]
+            found.largest[at] = found.block[np.uint64(BLOCK) + taken]
         count += 1
     return count
 

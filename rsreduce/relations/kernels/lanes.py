@@ -147,3 +147,8 @@ def prefetch(_: Any, array: Any, offset: Any) -> tuple[Any, Any]:
         builder.call(function, [builder.bitcast(item, byte), word(0), word(3), word(1)])
 
     return types.void(array, types.int64), generate
+
+
+@intrinsic
+def bit_count(_: Any, bits: Any) -> tuple[Any, Any]:
+    return types.int64(types.uint64), lambda _, builder, __, values: builder.ctpop(values[0])

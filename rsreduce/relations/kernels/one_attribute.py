@@ -9,6 +9,28 @@ from rsreduce.table import Array
 
 
 @inlined
+def _is_near(space: Space, attribute: int, row: int, other: int) -> bool:
+    column = space.columns[attribute]
+    return term(space.metric, column[other], column[row], space.caps[attribute]) <= space.limit
+
+
+@inlined
+def window_start(space: Space, attribute: int, order: Array, row: int, position: int) -> int:
+    """Move `position` up the sorted rows to the row's first neighbor."""
+    while not _is_near(space, attribute, row, order[position]):
+        position += 1
+    return position
+
+
+@inlined
+def window_end(space: Space, attribute: int, order: Array, row: int, position: int) -> int:
+    """Move `position` up the sorted rows to just past the row's last neighbor."""
+    while position < len(order) and _is_near(space, attribute, row, order[position]):
+        position += 1
+    return position
+
+
+@inlined
 def _answer(what: int, over: int, slot: int, row: int, own: int, counts: Array, size: int, totals: Totals) -> None:
     """Write what `tally` would, from the class counts of a window that holds the row itself."""
     if what == COUNT and over != EACH_RIVAL_CLASS:
@@ -32,7 +54,7 @@ def tally_windows(
     """`tally` of COUNT or ANY with nothing chosen yet. `orders` sorts each attribute, gaps last."""
     n_rows = len(space.labels)
     for slot, attribute in enumerate(attributes):
-        column, order, cap = space.columns[attribute], orders[slot], space.caps[attribute]
+        column, order = space.columns[attribute], orders[slot]
         counts[:] = 0
         present = n_rows
         while present and np.isnan(column[order[present - 1]]):
@@ -41,12 +63,15 @@ def tally_windows(
         low = high = 0
         for position in range(present):
             row = order[position]
-            while high < present and term(space.metric, column[order[high]], column[row], cap) <= space.limit:
-                counts[int(space.labels[order[high]])] += 1
-                high += 1
-            while term(space.metric, column[order[low]], column[row], cap) > space.limit:
-                counts[int(space.labels[order[low]])] -= 1
-                low += 1
+            start, end = (
+                window_start(space, attribute, order, row, low),
+                window_end(space, attribute, order[:present], row, high),
+            )
+            for entering in order[high:end]:
+                counts[int(space.labels[entering])] += 1
+            for leaving in order[low:start]:
+                counts[int(space.labels[leaving])] -= 1
+            low, high = start, end
             _answer(what, over, slot, row, int(space.labels[row]), counts, high - low + n_rows - present, totals)
         for label in range(len(counts)):
             counts[label] = space.class_starts[label + 1] - space.class_starts[label]

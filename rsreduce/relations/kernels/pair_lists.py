@@ -17,13 +17,16 @@ class PairLists(NamedTuple):
     length: Array  # -1 where a row's neighbors are not kept
     rows: Array
     distance: Array
+    reach: Array  # how far each row's list is complete, where that is not the radius
     longest: int
 
 
 def empty_lists(n_rows: int, longest: int) -> PairLists:
     room = min(MOST_PAIRS, n_rows * min(n_rows, longest))
     length = np.full(n_rows, -1, np.int32)
-    return PairLists(np.empty(n_rows, np.int32), length, np.empty(room, np.uint32), np.empty(room), longest)
+    return PairLists(
+        np.empty(n_rows, np.int32), length, np.empty(room, np.uint32), np.empty(room), np.empty(n_rows), longest
+    )
 
 
 @inlined

@@ -26,7 +26,7 @@ from rsreduce.table import Array
 # What is summed up. ANY is NEAREST, but content with the first neighbor.
 COUNT, SIMILARITY, NEAREST, ANY = range(4)
 # Over which neighbors. A row is never its own neighbor here.
-OWN_CLASS, RIVALS, EACH_RIVAL_CLASS = range(3)
+OWN_CLASS, RIVALS, EACH_RIVAL_CLASS, EVERYONE, CLOSEST = range(5)
 
 
 class Space(NamedTuple):
@@ -86,7 +86,7 @@ def distances(metric: int, candidates: Candidates, tile: int, mine: Any, caps: A
 
 
 @inlined
-def _fold(
+def fold(
     space: Space,
     what: int,
     candidates: Candidates,
@@ -121,7 +121,7 @@ def _fold(
 
 
 @inlined
-def _restart(what: int, running: Array) -> None:
+def restart(what: int, running: Array) -> None:
     for offset in range(0, len(running), LANES):
         store(running, offset, fill_lanes(np.inf if what >= NEAREST else 0.0))
 
@@ -143,7 +143,7 @@ def _report(space: Space, what: int, over: int, row: int, label: int, totals: To
 
 
 @inlined
-def _largest(values: Array) -> float:
+def largest_of(values: Array) -> float:
     largest = 0.0
     for value in values:
         largest = greater(value, largest)
@@ -201,8 +201,8 @@ def tally(
                 if ready == done:
                     break
                 if done == first:
-                    _restart(what, totals.running)
-                all_met = _fold(space, what, candidates, row, found, done, ready, totals.running)
+                    restart(what, totals.running)
+                all_met = fold(space, what, candidates, row, found, done, ready, totals.running)
                 done = ready
                 if block >= stop:
                     break
@@ -210,7 +210,7 @@ def tally(
                     whole = False
                     if what == ANY:
                         break
-                    reach = _largest(totals.running)
+                    reach = largest_of(totals.running)
             if done > first:
                 _report(space, what, over, row, label, totals)
         if whole:

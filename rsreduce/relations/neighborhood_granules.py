@@ -1,0 +1,159 @@
+"""The statistics of neighborhoods that measures can ask for."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rsreduce.relations.base import Granules
+from rsreduce.relations.kernels import labellings, pair_bits, tally
+from rsreduce.relations.kernels.boxes import scratch_for
+from rsreduce.relations.kernels.lanes import LANES
+from rsreduce.relations.kernels.one_attribute import tally_windows
+from rsreduce.relations.kernels.tally import (
+    ANY,
+    CLOSEST,
+    COUNT,
+    EACH_RIVAL_CLASS,
+    EVERYONE,
+    NEAREST,
+    OWN_CLASS,
+    RIVALS,
+    SIMILARITY,
+)
+from rsreduce.table import Array
+
+if TYPE_CHECKING:
+    from rsreduce.relations.neighborhood import NeighborhoodRelation
+
+# Below this many rows, testing every pair is quicker than sorting.
+FEWEST_ROWS_TO_SORT = 400
+
+
+class NeighborhoodGranules(Granules):
+    def __init__(self, relation: "NeighborhoodRelation", candidates: Array, change: int) -> None:
+        """`change` is 1 to add each candidate, -1 to remove it, and 0 for the relation's own attributes."""
+        super().__init__(relation.universe.labels)
+        self._relation, self._space, self._attributes, self._change = (
+            relation,
+            relation.universe.space,
+            candidates,
+            change,
+        )
+        self._shape, self._width = (len(candidates), self.n_rows), -(-len(candidates) // LANES) * LANES
+
+    @cached_property
+    def _candidates(self) -> tally.Candidates:
+        return tally.pack_candidates(self._space, self._attributes, self._change < 0)
+
+    @cached_property
+    def _orders(self) -> Array:
+        return self._space.columns[self._attributes].argsort(axis=1).astype(np.uint32)
+
+    def _tally(self, what: int, over: int) -> tally.Totals:
+        space, n_classes = self._space, len(self._space.class_starts) - 1
+        totals = tally.Totals(
+            np.full(self._shape, np.inf if what >= NEAREST else 0.0),
+            np.zeros(self._shape if (what, over) == (COUNT, EACH_RIVAL_CLASS) else (0, 0), np.int32),
+            np.zeros((n_classes, self._shape[0])),
+            np.empty(self._width),
+        )
+        if not self._relation.attributes and what in (COUNT, ANY) and self.n_rows >= FEWEST_ROWS_TO_SORT:
+            tally_windows(space, what, over, self._attributes, self._orders, np.empty(n_classes, np.int64), totals)
+            return totals
+        # A search that ends early is quickest with the classes mixed; any other, with them apart.
+        sources = self._relation.sources(over, over != RIVALS or what < NEAREST, self._change < 0)
+        tally.tally(space, what, over, self._candidates, *sources, scratch_for(self.n_rows), totals)
+        return totals
+
+    def by_class(self, statistic: Array) -> Array:
+        return np.add.reduceat(statistic, self._space.class_starts[:-1], axis=1, dtype=np.float64)
+
+    @property
+    def under_all_attributes(self) -> "NeighborhoodGranules":
+        is_already = not self._change and len(self._relation.attributes) == self._relation.n_attributes
+        return self if is_already else self._relation.universe.under_all_attributes
+
+    @cached_property
+    def has_rival(self) -> Array:
+        return self._tally(ANY, RIVALS).of_row <= self._space.limit
+
+    @cached_property
+    def own_count(self) -> Array:
+        return self._tally(COUNT, OWN_CLASS).of_row + 1
+
+    @cached_property
+    def rival_count(self) -> Array:
+        return self._tally(COUNT, RIVALS).of_row
+
+    @cached_property
+    def approximation_sizes(self) -> tuple[Array, Array]:
+        """The sizes of each class's lower and upper approximation: subsets × classes."""
+        totals = self._tally(ANY, EACH_RIVAL_CLASS)
+        return self.by_class(totals.of_row > self._space.limit), self.class_sizes + totals.rows_meeting.T
+
+    # The fuzzy statistics. Under the Chebyshev metric, 1 - distance is the least similarity on any attribute.
+
+    @cached_property
+    def own_similarity(self) -> Array:
+        return self._tally(SIMILARITY, OWN_CLASS).of_row + 1
+
+    @cached_property
+    def rival_similarity(self) -> Array:
+        return self._tally(SIMILARITY, RIVALS).of_row
+
+    @cached_property
+    def closest_rival_similarity(self) -> Array:
+        nearest = self._tally(NEAREST, RIVALS).of_row
+        return np.where(nearest <= min(self._space.limit, 1.0), 1 - nearest, 0.0)
+
+    @cached_property
+    def predicted_class(self) -> Array:
+        """The majority class of the other neighbors or, without any, the nearest row's. Ties go to the first."""
+        own, rivals = self.own_count - 1, self._tally(COUNT, EACH_RIVAL_CLASS)
+        own_wins = (own > rivals.of_row) | ((own == rivals.of_row) & (self.labels < rivals.best_class))
+        majority, lonely = np.where(own_wins, self.labels, rivals.best_class), own + rivals.of_row == 0
+        if self.n_rows == 1 or not lonely.any():
+            return majority
+        relation, nearest = self._relation, np.zeros(self._shape, np.int64)
+        scratch = scratch_for(self.n_rows), np.empty((2, self._width))
+        _, *lists = relation.sources(CLOSEST, False, self._change < 0)
+        search = (
+            relation.boxes(classes_apart=False),
+            *lists,
+            np.asarray(lonely.any(axis=0)),
+            relation.rows.astype(float),
+        )
+        labellings.find_nearest(self._space, self._candidates, *search, *scratch, nearest)
+        class_of = np.zeros(relation.universe.table.n_rows, np.int64)
+        class_of[relation.rows] = self.labels
+        return np.where(lonely, class_of[nearest], majority)
+
+    @cached_property
+    def pseudo_label_entropy(self) -> Array:
+        """The mean, over the subset's attributes, of −c ln(c / |N|): c neighbors share the row's pseudo-label."""
+        relation, all_labels = self._relation, self._relation.universe.pseudo_labels
+        labels = labellings.PseudoLabels(
+            all_labels[list(relation.attributes)],
+            tally.pack_candidates(self._space._replace(columns=all_labels), self._attributes, False).tiles,
+            float(self._change),
+            np.log(np.arange(1.0, self.n_rows + 1)),
+        )
+        entropies, sources = np.zeros(self._shape), relation.sources(EVERYONE, False, self._change < 0)
+        scratch = scratch_for(self.n_rows), scratch_for(self.n_rows), np.empty((3, self._width))
+        labellings.sum_entropies(self._space, self._candidates, labels, *sources, *scratch, entropies)
+        return entropies / max(1, len(relation.attributes) + self._change)
+
+    @cached_property
+    def separations(self) -> Array:
+        """One count per subset: Σ over pairs of rows of different classes of min(2, attributes that part them)."""
+        relation, windows = self._relation, self._relation.universe.windows
+        if self._change < 0:
+            smaller = (
+                relation.under([kept for kept in relation.attributes if kept != each]) for each in self._attributes
+            )
+            return np.concatenate([each.granules().separations for each in smaller])
+        candidates = self._attributes[: len(self._attributes) * self._change]
+        chosen, counts = np.array(relation.attributes, np.int64), np.zeros(len(self._attributes) + 1, np.int64)
+        pair_bits.count_separations(self._space, windows, chosen, candidates, pair_bits.stripe_for(windows), counts)
+        return counts[:-1] + counts[-1]

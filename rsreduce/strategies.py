@@ -1,0 +1,116 @@
+"""Searches that save work by looking at fewer rows or fewer candidates. Each takes any measure."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from rsreduce import limits, measures
+from rsreduce.data.scaling import own_coordinates
+from rsreduce.relations.balls import ball_groups
+from rsreduce.relations.neighborhood import NeighborhoodRelation
+from rsreduce.scoring import best_of
+from rsreduce.search import Forward, Path, keep_all
+from rsreduce.table import Array, Table
+
+
+@dataclass(frozen=True)
+class BallGuidance:
+    """Let the rows grow by one group of granular balls at a time, and extend the picks to suit them."""
+
+    theta: float
+    purity: float
+
+    def __call__(self, path: Path) -> str:
+        if path.is_hopeless():
+            return keep_all(path)
+        forward, included = Forward(theta=self.theta), np.zeros(path.table.n_rows, bool)
+        for group in path.table.derived(ball_groups, self.purity)[:-1]:
+            included[group] = True
+            if np.ptp(path.table.labels[included]) == 0:
+                continue
+            within = Path(path.table, path.scorer, path.relation.within(included[path.relation.rows]))
+            everything = within.relation.under(range(path.table.n_attributes))
+            has_floor = path.scorer.measure.floor is not None
+            if within.is_hopeless() if has_floor else everything.granules().has_rival.all():
+                continue
+            forward(within)
+            path.pick(within.picked[len(path.picked) :])
+        return forward(path)
+
+
+@dataclass(frozen=True)
+class DissimilarPairs:
+    """Pair each attribute with the one least like it, and add the best pair."""
+
+    theta: float
+
+    def __call__(self, path: Path) -> str:
+        assert isinstance(path.relation, NeighborhoodRelation)
+        limits.check("attributes to compare in pairs", path.table.n_attributes, limits.MOST_PAIRED_ATTRIBUTES)
+        similarity = path.relation.shared_neighbor_pairs()
+        np.fill_diagonal(similarity, np.iinfo(similarity.dtype).max)
+
+        def best_pair(path: Path) -> tuple[list[int], float | None]:
+            free = path.unpicked()
+            if len(free) == 1:
+                return free.tolist(), None
+            partners, merits = free[similarity[np.ix_(free, free)].argmin(axis=1)], np.empty(len(free))
+            for partner in np.unique(partners).tolist():
+                merits[partners == partner] = path.scorer.adding(
+                    path.relation.plus([partner]), free[partners == partner]
+                )
+            best = best_of(merits)
+            return [int(free[best]), int(partners[best])], float(merits[best])
+
+        return Forward(step=best_pair, theta=self.theta)(path)
+
+
+def attribute_groups(table: Table, n_groups: int, seed: int) -> Array:
+    """Each attribute's k-means cluster. A nominal one goes with the indicator of its commonest value."""
+    from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
+
+    points, attribute = table.derived(own_coordinates)
+    commonest_first = np.lexsort((-points.sum(axis=0), attribute))
+    vectors = points.T[commonest_first[np.searchsorted(attribute, np.arange(table.n_attributes))]]
+    # Threads would change the order of sums, and equal columns may leave a cluster empty, which is harmless.
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        return KMeans(min(n_groups, len(vectors)), n_init=1, random_state=seed).fit_predict(vectors)
+
+
+@dataclass(frozen=True)
+class AttributeGroups:
+    """Cluster the attributes, and take from every cluster once before any is used again."""
+
+    theta: float
+    groups: int | None
+    random_state: int | None
+
+    def __call__(self, path: Path) -> str:
+        table = path.table
+        seed = table.seed if self.random_state is None else self.random_state
+        group_of = table.derived(attribute_groups, self.groups or max(1, table.n_attributes // 3), seed)
+        used = np.zeros(table.n_attributes, bool)
+
+        def best_of_unused(path: Path) -> tuple[list[int], float]:
+            free = path.unpicked()
+            if used[group_of[free]].all():
+                used[:] = False
+            candidates = free[~used[group_of[free]]]
+            merits = path.scorer.adding(path.relation, candidates)
+            best = best_of(merits)
+            used[group_of[candidates[best]]] = True
+            return [int(candidates[best])], float(merits[best])
+
+        return Forward(step=best_of_unused, theta=self.theta)(path)
+
+
+def class_vote(path: Path) -> tuple[list[int], float]:
+    """Each class votes for the attribute that makes most of its own rows positive. The merit is γ's."""
+    free = path.unpicked()
+    positive = path.scorer.statistic_adding(
+        path.relation, free, lambda granules: granules.by_class(measures.positive(granules))
+    )
+    best = int(np.bincount(positive.argmax(axis=0)).argmax())
+    return [int(free[best])], float(positive[best].sum())

@@ -1,0 +1,133 @@
+"""Every fast path of the neighborhood relation against the literal definitions."""
+
+import literal
+import literal_granular
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import make_sample, radii, samples
+
+from rsreduce.data.fisher import fisher_scores
+from rsreduce.relations import base, neighborhood, neighborhood_granules
+from rsreduce.relations.kernels import pair_bits, pair_lists
+from rsreduce.relations.neighborhood import Neighborhood
+
+metrics = st.sampled_from(["euclidean", "chebyshev"])
+min_gains = st.sampled_from([None, 0, 0.001, 0.05])
+# Each moves a switch between fast paths, so that small tables take them all.
+switches = st.sampled_from(
+    [
+        (neighborhood, "LONGEST_LIST", 256),
+        (neighborhood, "LONGEST_LIST", 3),
+        (pair_lists, "MOST_PAIRS", 40),
+        (neighborhood_granules, "FEWEST_ROWS_TO_SORT", 0),
+        (pair_bits, "MOST_WORDS", 1),
+    ]
+)
+
+
+def check_statistics(granules, subsets, plain, rows, radius, metric):
+    for index, B in enumerate(subsets):
+        N = plain.neighbors(B, radius, metric)
+        assert (granules.has_rival[index] == ~plain.positive(N)[rows]).all()
+        assert (granules.own_count[index] == (N & plain.same).sum(axis=1)[rows]).all()
+        assert (granules.rival_count[index] == (N & ~plain.same).sum(axis=1)[rows]).all()
+        assert (np.array(granules.approximation_sizes)[:, index] == plain.approximations(N)).all()
+        if metric == "chebyshev":
+            R = plain.similarity(B, radius)
+            assert np.allclose(granules.own_similarity[index], (R * plain.same).sum(axis=1)[rows])
+            assert np.allclose(granules.rival_similarity[index], (R * ~plain.same).sum(axis=1)[rows])
+            assert np.allclose(granules.closest_rival_similarity[index], (R * ~plain.same).max(axis=1)[rows])
+            parting = sum((plain.differences[a] > radius + 1e-12 for a in B), np.zeros(N.shape))
+            assert 2 * granules.separations[index] == np.minimum(2, parting)[~plain.same].sum()
+        else:
+            assert (granules.predicted_class[index] == literal_granular.predictions(plain, B, radius)[rows]).all()
+
+
+def check_along_a_path(sample, radius, metric, steps):
+    plain, relation = sample.plain(), Neighborhood(radius, metric)(sample.table())
+    for attribute in np.random.RandomState(0).permutation(plain.m)[:steps].tolist():
+        B = list(relation.attributes)
+        free = [a for a in plain.C if a not in B]
+        check_statistics(relation.adding(np.array(free)), [[*B, a] for a in free], plain, relation.rows, radius, metric)
+        relation, B = relation.plus([attribute]), [*B, attribute]
+    check_statistics(relation.granules(), [B], plain, relation.rows, radius, metric)
+    smaller = [[b for b in B if b != a] for a in B]
+    check_statistics(relation.removing(np.array(B)), smaller, plain, relation.rows, radius, metric)
+
+
+@given(samples(rows=(4, 150)), radii, metrics, switches)
+def test_statistics(sample, radius, metric, switch):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(*switch)
+        check_along_a_path(sample, radius, metric, steps=4)
+
+
+@pytest.mark.parametrize(
+    ("kinds", "gaps", "metric"), [(("real", "grid"), 0, "euclidean"), (("real", "nominal"), 0.002, "chebyshev")]
+)
+def test_statistics_of_more_rows_than_one_outer_box_holds(kinds, gaps, metric):
+    check_along_a_path(make_sample(2, 2200, 3, 3, kinds, gaps), 0.1, metric, steps=3)
+
+
+def test_statistics_under_many_attributes():
+    sample = make_sample(1, 80, 40, 3, ("real",), 0.02)
+    relation = Neighborhood(1.6)(sample.table()).under(range(40))
+    smaller = [[b for b in range(40) if b != a] for a in range(40)]
+    check_statistics(relation.removing(np.arange(40)), smaller, sample.plain(), relation.rows, 1.6, "euclidean")
+
+
+@given(samples(), radii, metrics, min_gains, st.booleans())
+def test_nrs(sample, radius, metric, min_gain, prune):
+    table = sample.plain()
+
+    def merit(B):
+        return table.positive(table.neighbors(B, radius, metric)).sum()
+
+    result = sample.reduce("nrs", radius=radius, metric=metric, min_gain=min_gain, prune=prune)
+    assert result.attributes == literal.forward(table.C, merit, (), min_gain, prune, floor=0, unit=table.n)
+    assert result.scores == [merit(result.attributes[: size + 1]) / table.n for size in range(len(result.attributes))]
+    assert result.full_score == merit(table.C) / table.n
+
+
+@given(samples(), radii, metrics, min_gains, st.booleans())
+def test_arnrje(sample, radius, metric, min_gain, prune):
+    table = sample.plain()
+
+    def merit(B):
+        return table.nrh(table.neighbors(B, radius, metric))
+
+    expected = literal.forward(table.C, merit, literal.core(table.C, merit), min_gain, prune, floor=0)
+    assert sample.reduce("arnrje", radius=radius, metric=metric, min_gain=min_gain, prune=prune).attributes == expected
+
+
+@pytest.mark.parametrize("algorithm", ["neien", "finen", "frsint"])
+@given(samples(), radii, min_gains, st.booleans())
+def test_similarity_baselines(algorithm, sample, radius, min_gain, prune):
+    table = sample.plain()
+    merit = {
+        "neien": lambda B: -table.entropy(table.neighbors(B, radius, "chebyshev")),
+        "finen": lambda B: -table.entropy(table.similarity(B, radius)),
+        "frsint": lambda B: table.fuzzy_dependency(table.similarity(B, radius)),
+    }[algorithm]
+    result = sample.reduce(algorithm, radius=radius, min_gain=min_gain, prune=prune)
+    assert result.attributes == literal.forward(
+        table.C, merit, (), min_gain, prune, floor=0 if algorithm == "frsint" else None
+    )
+    assert result.scores[-1] == pytest.approx(abs(merit(result.attributes)), abs=1e-12)
+
+
+@pytest.mark.parametrize("algorithm", ["nrs", "arnrje", "finen", "gbfgs", "mnar", "esar"])
+def test_batches_of_candidates_change_nothing(algorithm, monkeypatch):
+    sample = make_sample(3, 60, 150, 3, ("real", "grid"), 0.02)
+    at_once = sample.reduce(algorithm, radius=0.3)
+    monkeypatch.setattr(base.Relation, "addition_cells", 1)
+    monkeypatch.setattr(base.Relation, "removal_cells", 1)
+    assert sample.reduce(algorithm, radius=0.3).attributes == at_once.attributes
+
+
+@given(samples())
+def test_fisher_scores(sample):
+    table = sample.plain()
+    assert fisher_scores(sample.table()) == pytest.approx([literal.fisher(table, a) for a in table.C], abs=1e-9)
