@@ -9,13 +9,13 @@ datasets:
   - {name: wdbc, params: {arnrje-paper-radius: {radius: 0.35}}}
   - {name: wpbc, params: {arnrje-paper-radius: {radius: 0.55}}}
   - name: prostate
-    prefilter: {fisher: 50}
+    prefilter: {fisher: 50, curve: &sizes [10, 25, 50, 100, 200, 300, 500]}
     params:
       <<: &genes {frsint: {min_gain: 0.01}, finen: {min_gain: 0.01}, neien: {min_gain: 0.01}}
       arnrje-paper-radius: {radius: 0.9}
-  - {name: dlbcl, prefilter: {fisher: 100}, params: {<<: *genes, arnrje-paper-radius: {radius: 0.5}}}
-  - {name: leukemia, prefilter: {fisher: 300}, params: {<<: *genes, arnrje-paper-radius: {radius: 0.4}}}
-  - {name: tumors-filtered, prefilter: {fisher: 200}, params: {<<: *genes, arnrje-paper-radius: {radius: 0.25}}}
+  - {name: dlbcl, prefilter: {fisher: 100, curve: *sizes}, params: {<<: *genes, arnrje-paper-radius: {radius: 0.5}}}
+  - {name: leukemia, prefilter: {fisher: 300, curve: *sizes}, params: {<<: *genes, arnrje-paper-radius: {radius: 0.4}}}
+  - {name: tumors-filtered, prefilter: {fisher: 200, curve: *sizes}, params: {<<: *genes, arnrje-paper-radius: {radius: 0.25}}}
 
 algorithms:
   - none
@@ -29,6 +29,7 @@ algorithms:
 
 classifiers: [knn, svm, cart]
 select: nested
+compare_with: arnrje
 cv: {folds: 10, repeats: 10, seed: 0}
 
 # The paper reduces each whole table, then picks the radius that scores best.

@@ -14,5 +14,6 @@ algorithms:
 
 classifiers: [knn, svm, cart]
 select: nested
+compare_with: aripa-ivpr
 cv: {folds: 10, repeats: 10, seed: 0}
 timing: {folds: 2, row_steps: 20}

@@ -7,13 +7,35 @@ from rsreduce.errors import DataUnavailableError, InputError, RsreduceError
 
 if TYPE_CHECKING:
     from rsreduce.data.catalog import load_dataset
+    from rsreduce.exact.queries import Check, all_reducts, check_subset, core
+    from rsreduce.measures import measure
     from rsreduce.reduction import Result, reduce
+    from rsreduce.selector import ReductSelector
 
 __version__ = "0.1.0"
-__all__ = ["DataUnavailableError", "InputError", "Result", "RsreduceError", "load_dataset", "reduce"]
+__all__ = [
+    "Check",
+    "DataUnavailableError",
+    "InputError",
+    "ReductSelector",
+    "Result",
+    "RsreduceError",
+    "all_reducts",
+    "check_subset",
+    "core",
+    "load_dataset",
+    "measure",
+    "reduce",
+]
 
 # Imported on first use, so that the command line starts without NumPy, pandas or Numba.
-_HOMES = {"load_dataset": "data.catalog", "reduce": "reduction", "Result": "reduction"}
+_HOMES = {
+    "load_dataset": "data.catalog",
+    "measure": "measures",
+    "ReductSelector": "selector",
+    **dict.fromkeys(("reduce", "Result"), "reduction"),
+    **dict.fromkeys(("core", "all_reducts", "check_subset", "Check"), "exact.queries"),
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -27,6 +27,7 @@ class Measure:
 
 
 def measure(**traits: Any) -> Callable[[Formula], Measure]:
+    """Make a measure of a function from granules to one score per subset. The keywords are those of Measure."""
     return lambda formula: Measure(formula, **traits)
 
 
@@ -123,3 +124,17 @@ def separation_met(granules: NeighborhoodGranules) -> Array:
     """Each pair of rows of different classes needs min(2, attributes that part it). The share of needs met."""
     needed = granules.under_all_attributes.separations[0]
     return granules.separations / needed if needed else np.ones(len(granules.separations))
+
+
+@measure(lower_is_better=True)
+def discrimination_index(granules: Granules) -> Array:
+    """ln(ordered pairs of neighbors / those within a class)."""
+    return np.log1p(granules.rival_count.sum(axis=1) / granules.own_count.sum(axis=1))
+
+
+@measure(lower_is_better=True, monotone=True)
+def self_information(granules: NeighborhoodGranules) -> Array:
+    """Σ_j −(1 − ρ_j) ln ρ_j, with ρ_j = |lower_j| / |upper_j| floored at 1e-12."""
+    lower, upper = granules.approximation_sizes
+    precision = np.maximum(lower / upper, 1e-12)
+    return -((1 - precision) * np.log(precision)).sum(axis=1)

@@ -1,12 +1,13 @@
 """Reducing one table: the public `reduce`, and the preparation it shares with experiments."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from rsreduce.algorithms import algorithm_named
-from rsreduce.data.encoding import encode
+from rsreduce.algorithms.own import find_algorithm
+from rsreduce.data.encoding import Encoded, encode
 from rsreduce.data.fisher import fisher_ranking
 from rsreduce.errors import InputError
 from rsreduce.table import Array, Table
@@ -29,18 +30,21 @@ class Result:
     """What was left out or changed on the way."""
     subsets_scored: int
     rows_examined: int
+    lower_bound: int | None
+    """From `minimum`: no reduct is smaller. It equals the size when that is proven."""
 
 
 def reduce(
     X: Any,
     y: Any,
-    algorithm: str = "nrs",
+    algorithm: Any = "nrs",
     *,
     nominal: Any = (),
     scale: bool = True,
     prefilter: dict[str, int] | None = None,
     keep_identifiers: bool = False,
     keep_empty_rows: bool = False,
+    random_state: int | None = None,
     **params: Any,
 ) -> Result:
     """Find a reduct of the columns of `X` for the classes `y`.
@@ -48,13 +52,14 @@ def reduce(
     Args:
         X: An array or DataFrame of raw values, with NaN or None for gaps. It is never changed.
         y: One label per row. Rows without a label are left out.
-        algorithm: A name from `rsreduce algorithms`.
+        algorithm: A name from `rsreduce algorithms`, or your own function or measure.
         nominal: Columns to treat as nominal besides text, categorical and boolean ones: names, positions,
             a mask or "all".
         scale: Whether numeric columns are min-max scaled first.
         prefilter: `{"fisher": k}` searches only the k attributes with the highest Fisher score.
         keep_identifiers: Whether row numbers and all-distinct text may be picked.
         keep_empty_rows: Whether rows that are all gaps take part.
+        random_state: The seed, for an algorithm that draws at random. The default is 0.
         **params: The algorithm's own parameters, such as `radius`.
 
     Raises:
@@ -65,40 +70,68 @@ def reduce(
     >>> reduce(X, y, "nrs", radius=0.15, prune=False).attributes
     [12, 9, 6, 4, 10, 0]
     """
-    chosen = algorithm_named(algorithm)
+    chosen = find_algorithm(algorithm)
     reducer = chosen.recipe(**chosen.resolve(params))
-    fisher = _fisher_size(prefilter)
-    for name, flag in {
-        "scale": scale,
-        "keep_identifiers": keep_identifiers,
-        "keep_empty_rows": keep_empty_rows,
-    }.items():
-        if flag not in (True, False):
-            raise InputError(f"{name} should be True or False, but is {flag!r}")
-    encoded = encode(X, y, nominal=nominal, scale=scale, keep_identifiers=keep_identifiers)
-    table, columns = prepared(encoded.table, prefilter_for(chosen.name, fisher), keep_empty_rows)
-    if table.n_classes < 2:
-        raise InputError("one class only is left once the rows that are all gaps are left out")
-    reduct = reducer(table)
-    scores, full_score = reduct.explain()
-    attributes = encoded.positions[columns[list(reduct.attributes)]].tolist()
-    notes = encoded.notes()
-    if empty := encoded.table.n_rows - table.n_rows:
-        notes.append(f"Rows left out because they are all gaps: {empty}. Set keep_empty_rows to keep them.")
-    if len(reduct.discretised):
-        cut = encoded.positions[np.sort(columns[reduct.discretised])]
-        more = f" and {len(cut) - 20:,} more" * (len(cut) > 20)
-        notes.append(f"Discretised by CACC: {', '.join(encoded.names_of(cut[:20].tolist()))}{more}.")
-    return Result(
-        attributes,
-        encoded.names_of(attributes),
-        scores,
-        full_score,
-        reduct.stop_reason,
-        notes,
-        reduct.subsets_scored,
-        reduct.rows_examined,
+    if random_state is not None and not (isinstance(random_state, int | np.integer) and 0 <= random_state < 2**32):
+        raise InputError(f"random_state should be a whole number from 0 to 2**32 - 1, but is {random_state!r}")
+    problem = Problem.of(
+        X, y, nominal, scale, prefilter if chosen.prefiltered else None, keep_identifiers, keep_empty_rows
     )
+    reduct = reducer(replace(problem.table, seed=int(random_state)) if random_state else problem.table)
+    attributes = problem.positions(reduct.attributes)
+    outcome = reduct.stop_reason, problem.notes(reduct.discretised)
+    work = reduct.subsets_scored, reduct.rows_examined, reduct.lower_bound
+    return Result(attributes, problem.encoded.names_of(attributes), *reduct.explain(), *outcome, *work)
+
+
+TABLE_KEYWORDS = ("nominal", "scale", "prefilter", "keep_identifiers", "keep_empty_rows")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A user's X and y, ready for a search."""
+
+    encoded: Encoded
+    table: Table
+    columns: Array
+
+    @classmethod
+    def of(
+        cls,
+        X: Any,
+        y: Any,
+        nominal: Any = (),
+        scale: bool = True,
+        prefilter: Any = None,
+        keep_identifiers: bool = False,
+        keep_empty_rows: bool = False,
+    ) -> "Problem":
+        fisher = _fisher_size(prefilter)
+        for name, flag in {
+            "scale": scale,
+            "keep_identifiers": keep_identifiers,
+            "keep_empty_rows": keep_empty_rows,
+        }.items():
+            if flag not in (True, False):
+                raise InputError(f"{name} should be True or False, but is {flag!r}")
+        encoded = encode(X, y, nominal=nominal, scale=scale, keep_identifiers=keep_identifiers)
+        problem = cls(encoded, *prepared(encoded.table, fisher, keep_empty_rows))
+        if problem.table.n_classes < 2:
+            raise InputError("one class only is left once the rows that are all gaps are left out")
+        return problem
+
+    def positions(self, attributes: Sequence[int] | Array) -> list[int]:
+        """The columns of X behind some of the table's attributes."""
+        return self.encoded.positions[self.columns[np.asarray(attributes, int)]].tolist()
+
+    def notes(self, discretised: Sequence[int] | Array) -> list[str]:
+        notes = self.encoded.notes()
+        if empty := self.encoded.table.n_rows - self.table.n_rows:
+            notes.append(f"Rows left out because they are all gaps: {empty}. Set keep_empty_rows to keep them.")
+        if cut := sorted(self.positions(discretised)):
+            more = f" and {len(cut) - 20:,} more" * (len(cut) > 20)
+            notes.append(f"Discretised by CACC: {', '.join(self.encoded.names_of(cut[:20]))}{more}.")
+        return notes
 
 
 def _fisher_size(prefilter: Any) -> int | None:
@@ -108,11 +141,6 @@ def _fisher_size(prefilter: Any) -> int | None:
         case {"fisher": int() | np.integer() as size, **others} if size >= 1 and not others:
             return int(size)
     raise InputError(f"prefilter should look like {{'fisher': 50}}, but is {prefilter!r}")
-
-
-def prefilter_for(algorithm: str, fisher: int | None) -> int | None:
-    """`none` stands for the whole table, so no prefilter applies to it."""
-    return None if algorithm == "none" else fisher
 
 
 def empty_rows(table: Table) -> Array:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rsreduce.errors import InputError
 from rsreduce.measures import Formula, Measure
+from rsreduce.progress import on_scored
 from rsreduce.relations.base import Granules, Relation
 from rsreduce.table import TOLERANCE, Array
 
@@ -20,16 +22,15 @@ class Scorer:
     rows_examined: int = 0
 
     def of(self, relation: Relation) -> float:
-        return float(self._turned(self._read(self.measure.formula, relation.granules()))[0])
+        return float(self._turned(self._read(self.measure.formula, relation.granules()), 1)[0])
 
     def adding(self, relation: Relation, candidates: Array) -> Array:
-        return self._turned(self.statistic_adding(relation, candidates, self.measure.formula))
+        return self._turned(self.statistic_adding(relation, candidates, self.measure.formula), len(candidates))
 
     def removing(self, relation: Relation, candidates: Array) -> Array:
         batches = _batches(candidates, relation.removal_cells // len(relation.rows))
-        return self._turned(
-            np.concatenate([self._read(self.measure.formula, relation.removing(each)) for each in batches])
-        )
+        scores = [self._read(self.measure.formula, relation.removing(each)) for each in batches]
+        return self._turned(np.concatenate(scores), len(candidates))
 
     def statistic_adding(self, relation: Relation, candidates: Array, formula: Formula) -> Array:
         """Any formula's value with each candidate added."""
@@ -37,12 +38,15 @@ class Scorer:
         return np.concatenate([self._read(formula, relation.adding(each)) for each in batches])
 
     def _read(self, formula: Formula, granules: Granules) -> Array:
-        values = np.asarray(formula(granules), float)
+        values = np.atleast_1d(np.asarray(formula(granules), float))
+        on_scored.get()(len(values))
         self.subsets_scored += len(values)
         self.rows_examined += len(values) * granules.n_rows
         return values
 
-    def _turned(self, scores: Array) -> Array:
+    def _turned(self, scores: Array, count: int) -> Array:
+        if scores.shape != (count,) or np.isnan(scores).any():
+            raise InputError(f"a measure must give one number for each of {count} subsets, but gave {scores!r}"[:200])
         return -scores if self.measure.lower_is_better else scores
 
     def unit(self, relation: Relation) -> int:

@@ -27,6 +27,7 @@ class Reduct:
     subsets_scored: int = 0
     rows_examined: int = 0
     discretised: Sequence[int] | Array = ()
+    lower_bound: int | None = None  # on the size of any reduct
 
 
 class Path:
@@ -161,6 +162,16 @@ def keep_all(path: Path) -> str:
     return NO_POSITIVE_REGION
 
 
+def given_a_positive_region(search: Callable[[Path], str]) -> Callable[[Path], str]:
+    """For a measure that is built on the positive region, but whose score does not show when that is empty."""
+
+    def guarded(path: Path) -> str:
+        everything = path.relation.under(range(path.relation.n_attributes))
+        return keep_all(path) if everything.granules().has_rival.all() else search(path)
+
+    return guarded
+
+
 @dataclass(frozen=True)
 class Forward:
     """Add attributes until the score reaches `theta` times the full set's or, with `min_gain`, stops improving."""
@@ -194,7 +205,9 @@ class Forward:
         attributes, merit = self.step(path)
         if self.min_gain is not None and path.picked and not path.scorer.at_floor(path.merit):
             merit = path.merit_of(path.relation.plus(attributes)) if merit is None else merit
-            if (merit - path.merit) / path.scorer.unit(path.relation) <= self.min_gain + TOLERANCE:
+            if (merit - path.merit) / path.scorer.unit(path.relation) <= self.min_gain + TOLERANCE and self.also_until(
+                path
+            ):
                 return SMALL_GAIN
         path.pick(attributes, merit)
         return None

@@ -86,7 +86,7 @@ def test_nested_selection_sees_only_the_training_fold(cli, wine):
     X, y = wine
     run(cli, algorithms=[{"name": "nrs", "radius": [0.02, 0.05, 0.3]}])
     plan = make_plan("config.yaml")
-    case = LoadedCase(plan.cases[0], plan.config.cv)
+    case = LoadedCase(plan.cases[0], plan.config.cv, plan.folder)
 
     def chosen(repeat, fold):
         training = case.split(plan.protocols["main"], repeat, fold).training

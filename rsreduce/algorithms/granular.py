@@ -10,7 +10,7 @@ from rsreduce.algorithms.parameters import AnyCase, Count, Metric, Radius, Seed,
 from rsreduce.algorithms.registry import register
 from rsreduce.relations.neighborhood import Neighborhood, NeighborhoodRelation
 from rsreduce.scoring import reaches
-from rsreduce.search import Forward, Path, Reducer, keep_all
+from rsreduce.search import Forward, Path, Reducer, given_a_positive_region
 from rsreduce.strategies import AttributeGroups, BallGuidance, DissimilarPairs, class_vote
 
 PAPER, BASELINE = "Song et al. 2023", "baseline in Song et al. 2023"
@@ -55,12 +55,7 @@ def dbsar(
 @register("kcr", BASELINE, "reconstructed", "from the published idea")
 def kcr(radius: Radius = 0.15, theta: Share = 0.95, metric: Metric = "euclidean") -> Reducer:
     """Knowledge change rate: bring each class's approximations near those under all attributes."""
-
-    def search(path: Path) -> str:
-        assert isinstance(path.relation, NeighborhoodRelation)
-        lower, _ = path.relation.universe.under_all_attributes.approximation_sizes
-        return Forward(theta=theta)(path) if lower.any() else keep_all(path)
-
+    search = given_a_positive_region(Forward(theta=theta))
     return Reducer(Neighborhood(radius, metric), measures.knowledge_kept, search)
 
 

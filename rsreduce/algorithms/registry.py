@@ -14,7 +14,7 @@ from rsreduce.table import Table
 
 Recipe = Callable[..., Callable[[Table], Reduct]]
 R = TypeVar("R", bound=Recipe)
-Fidelity = Literal["confirmed", "as described", "reconstructed", "our own"]
+Fidelity = Literal["confirmed", "as described", "reconstructed", "our own", "own code"]
 
 
 class ParameterError(InputError):
@@ -33,6 +33,14 @@ class Algorithm:
     source: str
     fidelity: Fidelity
     caveat: str  # what the fidelity does and does not cover
+    prefiltered: bool = True  # whether a Fisher prefilter applies to it
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return algorithm_named, (self.name,)
+
+    def identity(self) -> Any:
+        """What its results depend on, besides the package's own code and the parameters."""
+        return self.name
 
     @property
     def summary(self) -> str:
@@ -69,9 +77,11 @@ def complaint(problem: Mapping[str, Any]) -> str:
 ALGORITHMS: dict[str, Algorithm] = {}
 
 
-def register(name: str, source: str, fidelity: Fidelity, caveat: str = "") -> Callable[[R], R]:
+def register(
+    name: str, source: str, fidelity: Fidelity, caveat: str = "", prefiltered: bool = True
+) -> Callable[[R], R]:
     def add(recipe: R) -> R:
-        ALGORITHMS[name] = Algorithm(name, recipe, source, fidelity, caveat)
+        ALGORITHMS[name] = Algorithm(name, recipe, source, fidelity, caveat, prefiltered)
         return recipe
 
     return add

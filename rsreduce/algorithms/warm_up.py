@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numba.core import event
 
-from rsreduce.algorithms.registry import ALGORITHMS
+from rsreduce.algorithms.registry import ALGORITHMS, Algorithm
 from rsreduce.table import Table
 
 
@@ -40,6 +40,8 @@ def _exercise(name: str) -> None:
     ALGORITHMS[name].recipe()(Table(values, np.zeros(3, bool), (values[:, :2].sum(axis=1) > 1).astype(np.int64)))
 
 
-def warm_up(algorithms: Iterable[str]) -> None:
-    for name in algorithms:
-        _exercise(name)
+def warm_up(algorithms: Iterable[Algorithm]) -> None:
+    for algorithm in algorithms:
+        # A user's code may ask for either relation.
+        for name in [algorithm.name] if algorithm.name in ALGORITHMS else ["nrs", "ipr"]:
+            _exercise(name)

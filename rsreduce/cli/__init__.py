@@ -8,7 +8,10 @@ import click
 
 from rsreduce import __version__
 from rsreduce.cli.catalogs import algorithms, datasets
-from rsreduce.cli.experiments import report, run
+from rsreduce.cli.exact import check, core, reducts
+from rsreduce.cli.experiments import folds, report, run
+from rsreduce.cli.one_table import init, reduce_command
+from rsreduce.cli.papers import reproduce, verify
 from rsreduce.errors import RsreduceError
 
 
@@ -22,12 +25,18 @@ class _Commands(click.Group):
         except RsreduceError as error:
             click.echo(f"Error: {error}", err=True)
             context.exit(error.exit_status)
+        except MemoryError:
+            click.echo("Error: out of memory", err=True)
+            context.exit(1)
+
+
+_COMMANDS = [run, report, folds, reduce_command, init, core, reducts, check, verify, reproduce, datasets, algorithms]
 
 
 @click.group(
     cls=_Commands,
-    commands=[run, report, datasets, algorithms],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    commands=_COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="rsreduce")
 def main() -> None:

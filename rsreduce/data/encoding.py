@@ -45,7 +45,7 @@ def encode(X: Any, y: Any, *, nominal: Any = (), scale: bool = True, keep_identi
     values, text, names = _numbers_of(X)
     labels, classes = _labels_of(y, X, len(values))
     _check_magnitudes(values, names)
-    declared = _declared_nominal(nominal, names) & ~text
+    declared = columns_named(nominal, names, "nominal") & ~text
     identifiers = [] if keep_identifiers else _identifiers(values, text)
     if len(identifiers) == len(names):
         raise InputError("every column is an identifier; set keep_identifiers to use them anyway")
@@ -156,14 +156,14 @@ def _check_magnitudes(values: Array, names: Sequence[Any]) -> None:
         raise InputError(f"column {names[column]!r} holds {cause} at row position {row}; use NaN for a gap")
 
 
-def _declared_nominal(nominal: Any, names: Sequence[Any]) -> Array:
-    """`nominal` is "all", a mask, or column names and positions."""
-    if isinstance(nominal, str) and nominal == "all":
+def columns_named(given: Any, names: Sequence[Any], parameter: str) -> Array:
+    """A mask of the columns, given "all", a mask, or column names and positions."""
+    if isinstance(given, str) and given == "all":
         return np.ones(len(names), bool)
-    columns = [] if nominal is None else [nominal] if np.isscalar(nominal) else list(nominal)
+    columns = [] if given is None else [given] if np.isscalar(given) else list(given)
     if columns and all(isinstance(column, bool | np.bool_) for column in columns):
         if len(columns) != len(names):
-            raise InputError(f"nominal has {len(columns)} flags for {len(names)} columns")
+            raise InputError(f"{parameter} has {len(columns)} flags for {len(names)} columns")
         return np.array(columns)
     mask = np.zeros(len(names), bool)
     positions = {name: position for position, name in enumerate(names)} if columns else {}
@@ -173,7 +173,7 @@ def _declared_nominal(nominal: Any, names: Sequence[Any]) -> Array:
         elif isinstance(column, int | np.integer) and 0 <= column < len(names):
             mask[column] = True
         else:
-            raise InputError("nominal: " + unknown_name("column", column, map(str, names)))
+            raise InputError(f"{parameter}: " + unknown_name("column", column, map(str, names)))
     return mask
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,14 @@ import pandas as pd
 from rsreduce.data import catalog
 from rsreduce.data.dataset import Dataset
 from rsreduce.data.encoding import Encoded, encode
+from rsreduce.data.files import load_file
 from rsreduce.data.noise import blanked, flipped
 from rsreduce.data.scaling import extremes_of
 from rsreduce.errors import InputError
 from rsreduce.experiment.config import CrossValidation, Protocol
+from rsreduce.experiment.imported import WHOLE_TABLE, Place
 from rsreduce.experiment.keys import digest
-from rsreduce.experiment.plan import Case
+from rsreduce.experiment.plan import Case, Plan
 from rsreduce.experiment.provenance import software
 from rsreduce.experiment.splits import assign_folds
 from rsreduce.table import Array, Table
@@ -31,6 +34,8 @@ class Training:
     keep_empty_rows: bool
     flip: float
     flip_seed: int
+    place: Place | None  # as exported folds number it
+    check: str  # stands for the data and the rows, so that reducts read back can be matched to them
 
     @property
     def labels(self) -> Array:
@@ -52,9 +57,9 @@ class Split:
 
 
 class LoadedCase:
-    def __init__(self, case: Case, cv: CrossValidation) -> None:
+    def __init__(self, case: Case, cv: CrossValidation, folder: Path) -> None:
         self.case, self.cv = case, cv
-        self.dataset = _load(case)
+        self.dataset = _load(case, folder)
         entry = case.entry
         self.encoded: Encoded = encode(
             self.dataset.X, self.dataset.y, scale=entry.scale, keep_identifiers=entry.keep_identifiers
@@ -76,7 +81,8 @@ class LoadedCase:
         seed, flip_seed = (int(digest(each, *place)[:8], 16) for each in (self.cv.seed, self.noise_seed))
         options = seed, entry.keep_empty_rows, self.case.flip, flip_seed if self.case.flip else 0
         key = digest(software(), self.data_hash, rows, entry.scale, source.extremes is None, options)
-        return Training(key, source, rows, *options)
+        numbered = (place[0] + 1, place[1] + 1) if place else WHOLE_TABLE if len(rows) == self.table.n_rows else None
+        return Training(key, source, rows, *options, numbered, f"k{digest(self.data_hash, rows, options[2:])[:8]}")
 
     @cached_property
     def whole_table(self) -> Training:
@@ -113,8 +119,17 @@ class LoadedCase:
         return self.whole_table if protocol.reduce_on == "all-rows" else split.training
 
 
-def _load(case: Case) -> Dataset:
-    return catalog.load(str(case.source), case.entry.restore)
+def load_case(plan: Plan, case: Case) -> LoadedCase:
+    try:
+        return LoadedCase(case, plan.config.cv, plan.folder)
+    except InputError as error:
+        raise InputError(f"data set {case.label}: {error}") from None
+
+
+def _load(case: Case, folder: Path) -> Dataset:
+    if isinstance(case.source, str):
+        return catalog.load(case.source, case.entry.restore)
+    return load_file(case.source, case.entry, folder).dataset
 
 
 def _group_numbers(groups: Array | None, labelled: Array) -> Array | None:

@@ -1,8 +1,10 @@
 """The classifiers that judge a subset."""
 
+import inspect
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from rsreduce.algorithms.registry import ParameterError
 from rsreduce.errors import InputError, unknown_name
 from rsreduce.experiment.keys import digest
 from rsreduce.table import Array
+from rsreduce.user_code import CodeReference, built, names_code, seeded
 
 # KNN's search method is fixed because scikit-learn's own choice varies with the number of columns, and
 # the methods break ties differently.
@@ -29,36 +32,47 @@ class Classifier:
     label: str
     name: str
     params: dict[str, Any]
+    code: CodeReference | None = None
 
     @cached_property
     def key(self) -> str:
-        return digest(self.name, self.params)
+        return digest(self.code.identity() if self.code else self.name, self.params)
 
     def predict(self, training: Array, labels: Array, test: Array) -> Array:
         if labels.min() == labels.max():  # a tiny class can leave a fold with just the other
             return np.full(len(test), labels[0])
+        if self.code:
+            estimator = seeded(self.code.load()(**{name: built(value) for name, value in self.params.items()}), 0)
+            predicted = np.asarray(estimator.fit(training, labels).predict(test))
+            if predicted.shape != (len(test),) or not np.isin(predicted, labels).all():
+                raise ValueError("it did not predict one of the classes for each row")
+            return predicted
         params = self.params
         if self.name == "knn" and params["n_neighbors"] > len(labels):
             params = params | {"n_neighbors": len(labels)}
         return _BUILT_IN[self.name][0](**params).fit(training, labels).predict(test)
 
 
-def classifier_named(name: str, label: str | None, params: dict[str, Any]) -> Classifier:
-    if name.lower() not in _BUILT_IN:
+def classifier_named(name: str, label: str | None, params: dict[str, Any], folder: Path) -> Classifier:
+    if names_code(name):
+        code = CodeReference.to(name, folder)
+        estimator, classifier = code.load(), Classifier(label or code.attribute, name, params, code)
+        if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
+            raise InputError(f"{name} is not a classifier class")
+    elif (name := name.lower()) in _BUILT_IN:
+        estimator, classifier = _BUILT_IN[name][0], Classifier(label or name, name, _BUILT_IN[name][1] | params)
+    else:
         raise InputError(unknown_name("classifier", name, _BUILT_IN))
-    name = name.lower()
-    estimator, defaults = _BUILT_IN[name]
-    valid = estimator().get_params()
+    valid = inspect.signature(estimator).parameters
     for key in params:
-        if key not in valid:
+        if key not in valid and not any(each.kind is each.VAR_KEYWORD for each in valid.values()):
             raise ParameterError(key, unknown_name(f"{name} parameter", key, valid))
-    classifier = Classifier(label or name, name, defaults | params)
     # scikit-learn checks values only when it fits.
     points = np.random.RandomState(0).rand(40, 4)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             classifier.predict(points, np.arange(40) % 2, points)
-    except (ValueError, TypeError) as error:
+    except Exception as error:
         raise InputError(f"{name}: {error}") from None
     return classifier

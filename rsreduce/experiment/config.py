@@ -84,6 +84,11 @@ class Named(Section):
 
 class Prefilter(Section):
     fisher: Count
+    curve: Annotated[list[Count], BeforeValidator(sweep_values)] = []  # other sizes, to chart accuracy against
+
+
+class AlgorithmEntry(Named):
+    prefiltered: bool = True
 
 
 class DatasetEntry(Section, FileOptions):
@@ -126,7 +131,7 @@ class Timing(Section):
 class Config(Section):
     title: Label | None = None
     datasets: Annotated[list[DatasetEntry], BeforeValidator(as_list), Field(min_length=1)]
-    algorithms: Annotated[list[Named], BeforeValidator(as_list), Field(min_length=1)]
+    algorithms: Annotated[list[AlgorithmEntry], BeforeValidator(as_list), Field(min_length=1)]
     prefilter: Prefilter | None = None
     classifiers: Annotated[list[Named], BeforeValidator(as_list), Field(min_length=1)] = [
         Named(name=name) for name in ("knn", "svm", "cart")
@@ -136,6 +141,7 @@ class Config(Section):
     protocol: Protocol = Protocol()
     paper_protocol: Protocol | None = None  # run beside the other, to show the difference
     timing: Timing = Timing()
+    compare_with: Label | None = None  # the algorithm that the tests set against the others
 
 
 def validated(file: ConfigFile) -> Config:
@@ -153,4 +159,4 @@ def validated(file: ConfigFile) -> Config:
         raise file.error(place, f"{name} {complaint(problem)}{found}") from None
 
 
-_KEYS = {key for section in Section.__subclasses__() for key in section.model_fields}
+_KEYS = {key for section in Section.__subclasses__() for key in section.model_fields} | {"prefiltered"}

@@ -1,7 +1,7 @@
 """Reading YAML strictly, and remembering where each value stood."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,6 +42,13 @@ class ConfigFile:
         line = next(self.lines[place[:end]] for end in range(len(place), -1, -1) if place[:end] in self.lines)
         return InputError(f"{self.path.name}, line {line}: {message}")
 
+    def check_distinct(self, section: str, labels: Sequence[str], places: Sequence[int] = ()) -> None:
+        seen = set()
+        for index, label in zip(places or range(len(labels)), labels, strict=True):
+            if label in seen:
+                raise self.error((section, index), f"{label!r} is listed twice; give one of them a label")
+            seen.add(label)
+
     @contextmanager
     def at(self, *place: str | int) -> Iterator[None]:
         """Give any complaint raised inside its place in the file."""
@@ -77,6 +84,14 @@ def read_config(name_or_path: str | Path) -> ConfigFile:
         raise InputError(f"{path.name}{line}: {error.problem}") from None
     except (yaml.YAMLError, ValueError, OSError) as error:
         raise InputError(f"{path.name}: {error}") from None
+
+
+def yaml_value(text: str) -> Any:
+    try:
+        _check_depth(text.encode())
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError:
+        raise InputError(f"cannot make a value of {text!r}") from None
 
 
 def _check_depth(text: bytes) -> None:

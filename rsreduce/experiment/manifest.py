@@ -7,7 +7,8 @@ import numpy as np
 from rsreduce.data import catalog
 from rsreduce.experiment import provenance
 from rsreduce.experiment.cases import LoadedCase
-from rsreduce.experiment.plan import Case, Method, Plan
+from rsreduce.experiment.methods import Method
+from rsreduce.experiment.plan import Case, Plan
 from rsreduce.experiment.records import (
     CaseInfo,
     ClassifierInfo,
@@ -19,7 +20,7 @@ from rsreduce.experiment.records import (
 )
 
 
-def describe(plan: Plan, loaded: dict[str, LoadedCase], problems: dict[str, str]) -> Manifest:
+def describe(plan: Plan, loaded: dict[str, LoadedCase], problems: dict[str, str], machine: tuple[str, str]) -> Manifest:
     cases = [_case(case, problems.get(case.label)) for case in plan.cases]
     cv = plan.config.cv
     return Manifest(
@@ -27,11 +28,12 @@ def describe(plan: Plan, loaded: dict[str, LoadedCase], problems: dict[str, str]
         title=plan.config.title or plan.name,
         config=_resolved_config(plan),
         software=provenance.software(),
-        machine=provenance.machine(),
-        host=provenance.host(),
+        machine=machine[0],
+        host=machine[1],
         folds=cv.folds,
         repeats=cv.repeats,
         inner_folds=cv.inner_folds,
+        compare_with=str(plan.config.compare_with),
         protocols={name: ProtocolInfo(**protocol.model_dump()) for name, protocol in plan.protocols.items()},
         classifiers=[
             ClassifierInfo(label=each.label, key=each.key, name=each.name, params=each.params)
@@ -48,8 +50,12 @@ def _resolved_config(plan: Plan) -> dict[str, object]:
         "datasets": [entry.model_dump(exclude_unset=True) for entry in entries],
         "algorithms": [
             named.model_dump(exclude={"label"} if named.label is None else None)
-            | {name: value for name, value in method.algorithm.defaults.items() if name not in named.params}
-            for named, method in zip(plan.config.algorithms, plan.cases[0].methods, strict=True)
+            | {
+                name: value
+                for name, value in method.algorithm.defaults.items()
+                if name not in named.params and not method.leader
+            }
+            for named, method in zip(plan.config.algorithms, plan.cases[0].methods, strict=False)
         ],
         "classifiers": [{"name": each.name, "label": each.label, **each.params} for each in plan.classifiers],
     }
@@ -61,16 +67,27 @@ def _method(method: Method) -> MethodInfo:
         algorithm=method.algorithm.name,
         fidelity=method.algorithm.fidelity,
         caveat=method.algorithm.caveat,
-        given=method.given,
+        given=method.swept if method.leader else method.given,
         swept=method.swept,
-        settings=[SettingInfo(key=setting.key, params=setting.params) for setting in method.settings],
+        headline=method.headline,
+        leader=method.leader and method.leader.label,
+        timed=method.timed,
+        # A control that follows another algorithm is listed by that one's values.
+        settings=[
+            SettingInfo(key=setting.key, params=shown.params)
+            for setting, shown in zip(method.settings, (method.leader or method).settings, strict=True)
+        ],
     )
 
 
 def _case(case: Case, problem: str | None) -> CaseInfo:
     methods = [_method(method) for method in case.methods]
     info = CaseInfo(
-        label=case.label, source=Path(case.source).name, methods=methods, fisher=case.fisher, problem=problem
+        label=case.label,
+        source=Path(case.source).name,
+        methods=methods,
+        fisher=case.prefilter and case.prefilter.fisher,
+        problem=problem,
     )
     if isinstance(case.source, str):
         entry = catalog.entry(case.source)

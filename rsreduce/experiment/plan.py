@@ -1,48 +1,20 @@
 """A config with every name looked up and every sweep written out. Making it is what validates the config."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 from rsreduce import limits
-from rsreduce.algorithms import Algorithm, algorithm_named
 from rsreduce.algorithms.registry import ParameterError
 from rsreduce.data import catalog
 from rsreduce.data.reading.options import FileOptions
 from rsreduce.errors import InputError, unknown_name
 from rsreduce.experiment.classifiers import Classifier, classifier_named
-from rsreduce.experiment.config import Config, DatasetEntry, Named, Protocol, sweep_values, validated
+from rsreduce.experiment.config import Config, DatasetEntry, Prefilter, Protocol, validated
 from rsreduce.experiment.config_file import ConfigFile, read_config
-from rsreduce.experiment.keys import digest
-from rsreduce.reduction import prefilter_for
-
-
-@dataclass(frozen=True)
-class Setting:
-    """An algorithm with one value for each parameter."""
-
-    algorithm: str
-    params: dict[str, Any]
-    fisher: int | None
-
-    @cached_property
-    def key(self) -> str:
-        return digest(self.algorithm, self.params, self.fisher)
-
-
-@dataclass(frozen=True)
-class Method:
-    """One column of the tables: an algorithm over its sweep."""
-
-    label: str
-    algorithm: Algorithm
-    settings: list[Setting]
-    given: list[str]  # the parameters that the config sets
-    swept: list[str]
+from rsreduce.experiment.methods import Method, Setting, methods_for
 
 
 @dataclass(frozen=True)
@@ -53,7 +25,7 @@ class Case:
     entry: DatasetEntry
     source: str | Path  # a catalog key or a file
     methods: list[Method]
-    fisher: int | None
+    prefilter: Prefilter | None
     blank: float = 0.0
     flip: float = 0.0
 
@@ -65,6 +37,7 @@ class Case:
 @dataclass(frozen=True)
 class Plan:
     name: str
+    folder: Path  # that the config's paths start from
     config: Config
     cases: list[Case]
     classifiers: list[Classifier]
@@ -81,6 +54,17 @@ def make_plan(config: str | Path, datasets: Sequence[str] = (), repeats: int | N
     return plan_of(read_config(config), datasets, repeats)
 
 
+def plan_without_algorithms(config: str | Path) -> Plan:
+    """For the data and folds alone, which may be wanted before a file of reducts exists."""
+    file = read_config(config)
+    datasets = file.content.get("datasets")
+    if isinstance(datasets, list):
+        datasets = [each | {"params": {}} if isinstance(each, dict) else each for each in datasets]
+    return plan_of(
+        replace(file, content=file.content | {"datasets": datasets, "algorithms": "none", "compare_with": None})
+    )
+
+
 def plan_of(file: ConfigFile, datasets: Sequence[str] = (), repeats: int | None = None) -> Plan:
     config = validated(file)
     if repeats:
@@ -88,31 +72,29 @@ def plan_of(file: ConfigFile, datasets: Sequence[str] = (), repeats: int | None 
     classifiers = []
     for index, each in enumerate(config.classifiers):
         with file.at("classifiers", index):
-            classifiers.append(classifier_named(each.name, each.label, each.params))
-    _check_distinct(file, "classifiers", [classifier.label for classifier in classifiers])
+            classifiers.append(classifier_named(each.name, each.label, each.params, file.path.parent))
+    file.check_distinct("classifiers", [classifier.label for classifier in classifiers])
     cases: list[Case] = []
     places: list[int] = []
     for index in range(len(config.datasets)):
-        cases += _variants(file, index, _case(file, config, index))
+        for case in _variants(file, index, _case(file, config, index)):
+            cases.append(replace(case, methods=methods_for(file, config, index, case.label, case.prefilter)))
         places += [index] * (len(cases) - len(places))
         with file.at("cv"):
             per_fold = sum(len(case.settings) for case in cases)
             limits.check("reducts", per_fold * config.cv.folds * config.cv.repeats, limits.MOST_REDUCTS)
-    _check_distinct(file, "datasets", [case.label for case in cases], places)
+    file.check_distinct("datasets", [case.label for case in cases], places)
     protocols = {
         name: protocol.model_copy(update={"select": protocol.select or config.select})
         for name, protocol in {"main": config.protocol, "paper": config.paper_protocol}.items()
         if protocol
     }
-    return Plan(file.path.stem, config, _chosen(cases, datasets), classifiers, protocols)
-
-
-def _check_distinct(file: ConfigFile, section: str, labels: list[str], places: Sequence[int] = ()) -> None:
-    seen = set()
-    for index, label in zip(places or range(len(labels)), labels, strict=True):
-        if label in seen:
-            raise file.error((section, index), f"{label!r} is listed twice; give one of them a label")
-        seen.add(label)
+    labels = [method.label for method in cases[0].methods if method.headline]
+    if config.compare_with not in (None, *labels):
+        raise file.error(("compare_with",), unknown_name("algorithm label", config.compare_with, labels))
+    reducing = [method.label for method in cases[0].methods if method.algorithm.name != "none" and method.headline]
+    config = config.model_copy(update={"compare_with": config.compare_with or [*reducing, *labels][0]})
+    return Plan(file.path.stem, file.path.parent, config, _chosen(cases, datasets), classifiers, protocols)
 
 
 def _chosen(cases: list[Case], names: Sequence[str]) -> list[Case]:
@@ -130,20 +112,7 @@ def _case(file: ConfigFile, config: Config, index: int) -> Case:
     with file.at("datasets", index):
         source = _source(entry, file.path.parent)
     prefilter = entry.prefilter if "prefilter" in entry.model_fields_set else config.prefilter
-    fisher = prefilter.fisher if prefilter else None
-    methods = []
-    for position, named in enumerate(config.algorithms):
-        with file.at("algorithms", position):
-            method = _method(named, {}, fisher)
-        if method.label in entry.params:
-            with file.at("datasets", index, "params", method.label):
-                method = _method(named, entry.params[method.label], fisher)
-        methods.append(method)
-    labels = [method.label for method in methods]
-    _check_distinct(file, "algorithms", labels)
-    for label in entry.params.keys() - set(labels):
-        raise file.error(("datasets", index, "params", label), unknown_name("algorithm label", label, labels))
-    return Case(entry.label or Path(source).stem, entry, source, methods, fisher)
+    return Case(entry.label or Path(source).name.partition(".")[0] or Path(source).name, entry, source, [], prefilter)
 
 
 def _variants(file: ConfigFile, index: int, case: Case) -> list[Case]:
@@ -160,26 +129,17 @@ def _variants(file: ConfigFile, index: int, case: Case) -> list[Case]:
 
 
 def _source(entry: DatasetEntry, folder: Path) -> str | Path:
-    if entry.name is None or entry.path is not None:
-        raise InputError("a data set needs a name from the catalog")
+    """The catalog key or the file. A bare name with an ending is a file too."""
+    if (entry.name is None) == (entry.path is None):
+        raise InputError("a data set needs either a name from the catalog or a path")
+    if entry.path is not None or Path(str(entry.name)).suffix:
+        path = folder / Path(entry.path or str(entry.name)).expanduser()
+        if not path.is_file():
+            raise InputError(f"there is no file {path}")
+        if entry.restore:
+            raise ParameterError("restore", "restore is for a data set of the catalog")
+        return path
     for key in entry.model_fields_set & FileOptions.model_fields.keys():
         raise ParameterError(key, f"{key} is for a file; the catalog sets it for {entry.name}")
-    catalog.check_restorable(entry.name, entry.restore)
-    return catalog.entry(entry.name).key
-
-
-def _method(named: Named, overrides: dict[str, Any], fisher: int | None) -> Method:
-    algorithm = algorithm_named(named.name)
-    sweeps = {}
-    for name, value in (named.params | overrides).items():
-        try:
-            sweeps[name] = sweep_values(value)
-        except InputError as error:
-            raise ParameterError(name, f"{name} {error}") from None
-    limits.check("combinations of parameters", math.prod(map(len, sweeps.values())), limits.MOST_SETTINGS)
-    fisher = prefilter_for(algorithm.name, fisher)
-    combinations = (dict(zip(sweeps, values, strict=True)) for values in product(*sweeps.values()))
-    settings = (Setting(algorithm.name, algorithm.resolve(params), fisher) for params in combinations)
-    distinct = list({setting.key: setting for setting in settings}.values())
-    swept = [name for name in sweeps if any(each.params[name] != distinct[0].params[name] for each in distinct)]
-    return Method(named.label or algorithm.name, algorithm, distinct, list(sweeps), swept)
+    catalog.check_restorable(str(entry.name), entry.restore)
+    return catalog.entry(str(entry.name)).key

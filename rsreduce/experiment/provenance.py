@@ -32,5 +32,5 @@ def machine() -> str:
 
 
 def host() -> str:
-    """Tells apart machines that are described alike, without recording their names."""
-    return digest(machine(), platform.node())
+    """Machines count as one when they have the same kind of processor, cores, system and Python."""
+    return digest(machine(), llvmlite.binding.get_host_cpu_features().flatten())

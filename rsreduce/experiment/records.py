@@ -15,6 +15,7 @@ class ReductRecord(NamedTuple):
     stop_reason: str
     subsets_scored: int
     rows_examined: int
+    lower_bound: int | None = None
     error: str | None = None
 
 
@@ -55,6 +56,9 @@ class MethodInfo(BaseModel):
     caveat: str
     given: list[str]
     swept: list[str]
+    headline: bool  # False for the Fisher curve, which is no competitor
+    leader: str | None  # the method whose sizes this one takes, setting by setting
+    timed: bool
     settings: list[SettingInfo]
 
 
@@ -119,6 +123,7 @@ class Manifest(BaseModel):
     folds: int
     repeats: int
     inner_folds: int
+    compare_with: str
     protocols: dict[str, ProtocolInfo]
     classifiers: list[ClassifierInfo]
     cases: list[CaseInfo]

@@ -6,18 +6,19 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, field
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from rsreduce.algorithms.warm_up import announcing_compilation, warm_up
-from rsreduce.errors import DataUnavailableError, InputError, RsreduceError
-from rsreduce.experiment.cases import LoadedCase
+from rsreduce.errors import DataUnavailableError, RsreduceError
+from rsreduce.experiment.cases import LoadedCase, load_case
 from rsreduce.experiment.manifest import describe
 from rsreduce.experiment.plan import Plan
 from rsreduce.experiment.records import FitRecord, Manifest, Record, ReductRecord
 from rsreduce.experiment.schedule import Schedule
 from rsreduce.experiment.store import Store
 from rsreduce.experiment.tasks import perform
+from rsreduce.experiment.workers import cluster_workers, local_workers
 
 
 @dataclass
@@ -29,7 +30,7 @@ class Outcome:
 
     def problems(self) -> list[str]:
         missing = [f"{label} is missing. {reason}" for label, reason in self.missing.items()]
-        return missing + [f"{failure} ({count}×)" for failure, count in self.failures.items()]
+        return missing + [f"{failure} ({count}×)" for failure, count in self.failures.most_common(20)]
 
 
 def _say(message: str) -> None:
@@ -41,28 +42,31 @@ def load_cases(plan: Plan) -> tuple[dict[str, LoadedCase], dict[str, str]]:
     loaded, missing = {}, {}
     for case in plan.cases:
         try:
-            loaded[case.label] = LoadedCase(case, plan.config.cv)
+            loaded[case.label] = load_case(plan, case)
         except DataUnavailableError as error:
             missing[case.label] = str(error)
             _say(f"{case.label} is not available; going on without it.")
-        except InputError as error:
-            raise InputError(f"{case.label}: {error}") from None
     return loaded, missing
 
 
-def run(plan: Plan, store: Store, jobs: int = -1) -> Outcome:
+def run(plan: Plan, store: Store, jobs: int | None = None, scheduler: str | None = None) -> Outcome:
+    with cluster_workers(scheduler) if scheduler else local_workers(jobs) as machine:
+        return _run(plan, store, machine, remote=bool(scheduler))
+
+
+def _run(plan: Plan, store: Store, machine: tuple[str, str], remote: bool) -> Outcome:
     loaded, missing = load_cases(plan)
-    manifest = describe(plan, loaded, missing)
+    manifest = describe(plan, loaded, missing, machine)
     _announce_changes(store.manifest(), manifest)
     store.set_manifest(manifest)
     for info in manifest.cases:
         for note in info.notes:
             _say(f"{info.label}: {note}")
     with announcing_compilation():
-        warm_up(method.algorithm.name for method in plan.cases[0].methods)
+        warm_up(method.algorithm for method in plan.cases[0].methods if not remote)
     outcome = Outcome(missing=missing)
     try:
-        for label, records in _perform_all(Schedule(plan, loaded, manifest, store), jobs):
+        for label, records in _perform_all(Schedule(plan, loaded, manifest, store), remote):
             store.add(records)
             _count(records, label, plan, outcome)
     except BrokenExecutor:
@@ -87,7 +91,7 @@ def _announce_changes(before: Manifest | None, now: Manifest) -> None:
         _say("This is another machine, so the timed folds are timed again.")
 
 
-def _perform_all(schedule: Schedule, jobs: int) -> Iterator[tuple[str, list[Record]]]:
+def _perform_all(schedule: Schedule, remote: bool) -> Iterator[tuple[str, list[Record]]]:
     stages = schedule.stages()
     # A log file gets a line now and then instead of a flood.
     interval = 0.2 if sys.stderr.isatty() else 15
@@ -99,12 +103,11 @@ def _perform_all(schedule: Schedule, jobs: int) -> Iterator[tuple[str, list[Reco
             smoothing=0,
             mininterval=interval,
         ) as bar,
-        parallel_config("loky", inner_max_num_threads=1),
     ):
         for stage in stages:
             left = [pending for pending in stage if not pending().is_empty()]
             bar.total -= len(stage) - len(left)
-            parallel = Parallel(jobs if len(left) > 1 else 1, return_as="generator_unordered", batch_size=1)
+            parallel = Parallel(None if len(left) > 1 or remote else 1, return_as="generator_unordered", batch_size=1)
             for result in parallel(delayed(perform)(pending()) for pending in left):
                 yield result
                 bar.update()
@@ -116,7 +119,10 @@ def _count(records: list[Record], label: str, plan: Plan, outcome: Outcome) -> N
         if isinstance(record, ReductRecord):
             outcome.reducts += 1
             if record.error:
-                outcome.failures[f"{case.settings[record.setting].algorithm} failed on {label}: {record.error}"] += 1
+                name = next(
+                    each.label for each in case.methods if any(one.key == record.setting for one in each.settings)
+                )
+                outcome.failures[f"{name} failed on {label}: {record.error}"] += 1
         elif isinstance(record, FitRecord):
             outcome.fits += 1
             if record.error:

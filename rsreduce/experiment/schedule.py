@@ -1,13 +1,14 @@
 """Which tasks are left, given what the store already holds."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
 from rsreduce.experiment.cases import LoadedCase, Training
 from rsreduce.experiment.config import Protocol
-from rsreduce.experiment.plan import Plan, Setting
+from rsreduce.experiment.imported import WHOLE_TABLE, Imported
+from rsreduce.experiment.plan import Plan
 from rsreduce.experiment.records import Manifest, ReductRecord
 from rsreduce.experiment.store import Store
 from rsreduce.experiment.tasks import Evaluation, Task
@@ -46,27 +47,42 @@ class Schedule:
         stored = self.store.reducts(training.key)
         return {key: stored[key] for key in case.case.settings if key in stored and not stored[key].error}
 
-    def _to_reduce(
-        self, case: LoadedCase, training: Training, known: dict[str, ReductRecord]
-    ) -> tuple[list[Setting], set[str]]:
-        """The settings that lack a reduct or a time, and the keys of those to time."""
+    def _reducts_only(self, case: LoadedCase, training: Training) -> Task:
+        """The settings that lack a reduct or a time."""
+        known, methods = self._good_reducts(case, training), case.case.methods
         settings, timed = case.case.settings, set()
         info = next(info for info in self.manifest.cases if info.label == case.case.label)
         if training.key in (*info.timed, *info.row_steps.values()):
-            timed = settings.keys() - self.store.seconds(training.key, self.manifest.host).keys()
-        return [setting for key, setting in settings.items() if key not in known or key in timed], timed
-
-    def _reducts_only(self, case: LoadedCase, training: Training) -> Task:
-        return Task(case.case.label, training, *self._to_reduce(case, training, self._good_reducts(case, training)))
+            timed = {setting.key for method in methods if method.timed for setting in method.settings}
+            timed -= self.store.seconds(training.key, self.manifest.host).keys()
+        # Outside the folds, a file of reducts owes nothing, and then neither does a control that follows it.
+        excused = {
+            key
+            for key, setting in settings.items()
+            if isinstance(leading := settings[setting.leader or key].algorithm, Imported)
+            and training.place in (None, WHOLE_TABLE)
+            and training.place not in leading.lines
+        }
+        left = [
+            setting for key, setting in settings.items() if (key not in known or key in timed) and key not in excused
+        ]
+        return Task(
+            case.case.label, training, left, timed, {key: len(each.attributes) // 4 for key, each in known.items()}
+        )
 
     def _on_fold(self, case: LoadedCase, protocol: Protocol, repeat: int, fold: int) -> Task:
         split = case.split(protocol, repeat, fold)
+        if protocol.reduce_on == "all-rows":
+            task = Task(case.case.label, split.training, [], set(), {})
+        else:
+            task = self._reducts_only(case, split.training)
+        competing = {
+            setting.key
+            for method in case.case.methods
+            if protocol.select == "nested" and method.swept and method.headline and not method.leader
+            for setting in method.settings
+        }
         known = self._good_reducts(case, case.reduced_on(protocol, split))
-        settings, timed = (
-            ([], set()) if protocol.reduce_on == "all-rows" else self._to_reduce(case, split.training, known)
-        )
-        nested = [method for method in case.case.methods if method.swept and protocol.select == "nested"]
-        competing = {setting.key for method in nested for setting in method.settings}
         done = {fit for fit, record in self.store.fits(split.key).items() if not record.error}
-        evaluation = Evaluation(split, self.plan.classifiers, known, competing, self.plan.config.cv.inner_folds, done)
-        return Task(case.case.label, split.training, settings, timed, evaluation)
+        inner_folds = self.plan.config.cv.inner_folds
+        return replace(task, evaluation=Evaluation(split, self.plan.classifiers, known, competing, inner_folds, done))

@@ -20,7 +20,7 @@ BEGIN;
 CREATE TABLE manifest (json TEXT NOT NULL);
 CREATE TABLE reducts (
     training TEXT, setting TEXT, attributes BLOB, subset TEXT, stop_reason TEXT, subsets_scored INTEGER,
-    rows_examined INTEGER, error TEXT, PRIMARY KEY (training, setting));
+    rows_examined INTEGER, lower_bound INTEGER, error TEXT, PRIMARY KEY (training, setting));
 CREATE TABLE fits (
     split TEXT, subset TEXT, classifier TEXT, inner_folds INTEGER, hits INTEGER, predicted BLOB, error TEXT,
     PRIMARY KEY (split, subset, classifier, inner_folds));

@@ -1,27 +1,30 @@
 """The work of one training set, as a worker does it. A task touches no file."""
 
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
 import sklearn
 from threadpoolctl import ThreadpoolController
 
-from rsreduce.algorithms import algorithm_named
 from rsreduce.algorithms.warm_up import warm_up
 from rsreduce.data.scaling import Coordinates
+from rsreduce.errors import InputError
 from rsreduce.experiment import provenance
 from rsreduce.experiment.cases import Split, Training
 from rsreduce.experiment.classifiers import Classifier
+from rsreduce.experiment.imported import Imported
 from rsreduce.experiment.keys import subset_key
-from rsreduce.experiment.plan import Setting
+from rsreduce.experiment.methods import Setting
 from rsreduce.experiment.records import TEST, FitRecord, Record, ReductRecord, TimingRecord, class_type
 from rsreduce.experiment.splits import assign_folds
 from rsreduce.experiment.timing import steady_seconds
 from rsreduce.reduction import prepared
+from rsreduce.search import Reduct
 from rsreduce.table import Array, Table
+from rsreduce.user_code import described
 
 Fit = tuple[str, str, int]  # subset, classifier, inner folds
 
@@ -52,7 +55,8 @@ class Task:
     case: str
     training: Training
     settings: list[Setting]
-    timed: set[str] = field(default_factory=set)
+    timed: set[str]
+    sizes: dict[str, int]  # of the reducts already stored, by setting
     evaluation: Evaluation | None = None
 
     def is_empty(self) -> bool:
@@ -77,34 +81,35 @@ def perform(task: Task) -> tuple[str, list[Record]]:
     return task.case, records
 
 
-def _described(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"
-
-
 def _reduce(task: Task, table: Table) -> Iterator[Record]:
-    training = task.training
+    training, sizes = task.training, dict(task.sizes)
     warm_up(setting.algorithm for setting in task.settings if setting.key in task.timed)
-    for setting in task.settings:
+    for setting in sorted(task.settings, key=lambda setting: setting.leader is not None):
         try:
             searched, columns = table.derived(prepared, setting.fisher, training.keep_empty_rows)
-            reducer = algorithm_named(setting.algorithm).recipe(**setting.params)
+            reducer = _reducer(setting, training, sizes)
             if setting.key in task.timed:
                 reduct, seconds, runs = steady_seconds(reducer, searched)
                 yield TimingRecord(training.key, setting.key, provenance.host(), seconds, runs)
             else:
                 reduct = reducer(searched)
-            attributes = columns[np.asarray(reduct.attributes)].astype("<i4")
-            work = reduct.subsets_scored, reduct.rows_examined
-            yield ReductRecord(
-                training.key,
-                setting.key,
-                attributes.tobytes(),
-                subset_key(attributes),
-                reduct.stop_reason,
-                *work,
+            attributes, sizes[setting.key] = (
+                columns[np.asarray(reduct.attributes)].astype("<i4"),
+                len(reduct.attributes),
             )
-        except Exception as error:
-            yield ReductRecord(training.key, setting.key, b"", "", "", 0, 0, _described(error))
+            about = reduct.stop_reason, reduct.subsets_scored, reduct.rows_examined, reduct.lower_bound
+            yield ReductRecord(training.key, setting.key, attributes.tobytes(), subset_key(attributes), *about)
+        except (Exception, SystemExit) as error:
+            yield ReductRecord(training.key, setting.key, b"", "", "", 0, 0, error=described(error))
+
+
+def _reducer(setting: Setting, training: Training, sizes: dict[str, int]) -> Callable[[Table], Reduct]:
+    algorithm = setting.algorithm
+    if isinstance(algorithm, Imported):
+        return lambda table: algorithm.answer(training.place, training.check, table.n_attributes)
+    if setting.leader and setting.leader not in sizes:
+        raise InputError("the algorithm whose size it takes has failed")
+    return algorithm.recipe(**setting.params | ({"size": sizes[setting.leader]} if setting.leader else {}))
 
 
 class _Judge:
@@ -133,7 +138,7 @@ class _Judge:
                 score = self._on_test_fold if fit[2] == TEST else self._on_inner_folds
                 yield FitRecord(self.split.key, *fit, *score(classifiers[fit[1]], chosen[self.attribute]))
             except Exception as error:
-                yield FitRecord(self.split.key, *fit, 0, b"", _described(error))
+                yield FitRecord(self.split.key, *fit, 0, b"", described(error))
 
     def _on_test_fold(self, classifier: Classifier, columns: Array) -> tuple[int, bytes]:
         training, test = (points.compress(columns, axis=1) for points in (self.training_points, self.test_points))

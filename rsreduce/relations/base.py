@@ -76,3 +76,7 @@ class Relation(ABC):
     @abstractmethod
     def removing(self, candidates: Array) -> Granules:
         """The granules with each candidate, all of them among `attributes`, removed in turn."""
+
+    @abstractmethod
+    def parting(self, row: int, others: Array) -> Array:
+        """Others × all attributes: True where an attribute tells the rows apart, or weights that do above a sum of 1."""

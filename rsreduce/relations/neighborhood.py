@@ -37,6 +37,21 @@ class Neighborhood:
         return NeighborhoodRelation(Universe(table, rows, space))
 
 
+@dataclass(frozen=True)
+class Lukasiewicz:
+    """Similarities of max(0, 1 − difference / sd), joined by max(0, u + v − 1): one minus a Manhattan distance."""
+
+    def __call__(self, table: Table) -> "NeighborhoodRelation":
+        rows, space = table.derived(_sorted_by_class)
+        present = np.maximum((~np.isnan(space.columns)).sum(axis=1, keepdims=True), 1)
+        centred = space.columns - np.nansum(space.columns, axis=1, keepdims=True) / present
+        deviation = np.sqrt(np.nansum(centred**2, axis=1, keepdims=True) / np.maximum(present - 1, 1))
+        columns = space.columns / np.where(np.isinf(space.caps[:, None]) & (deviation > 0), deviation, 1)
+        return NeighborhoodRelation(
+            Universe(table, rows, space._replace(columns=columns, metric=distance.MANHATTAN, limit=1.0))
+        )
+
+
 def _class_starts(labels: Array) -> Array:
     return np.concatenate(([0], np.cumsum(np.bincount(labels))))
 
@@ -117,6 +132,12 @@ class NeighborhoodRelation(Relation):
 
     def removing(self, candidates: Array) -> NeighborhoodGranules:
         return NeighborhoodGranules(self, candidates, change=-1)
+
+    def parting(self, row: int, others: Array) -> Array:
+        space = self.universe.space
+        differences = np.abs(space.columns[:-1, others].T - space.columns[:-1, row])
+        differences = np.minimum(np.fmax(differences, 0), space.caps[:-1])
+        return differences > space.limit if space.metric == distance.CHEBYSHEV else differences**2 / space.limit
 
     def shared_neighbor_pairs(self) -> Array:
         """For each two attributes, the pairs of rows that are neighbors under both, each taken alone."""

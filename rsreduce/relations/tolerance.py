@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from rsreduce.data.discrete import Discrete, IntervalCap, discretised
+from rsreduce.data.discrete import GAP, Discrete, IntervalCap, discretised
 from rsreduce.relations.base import Granules, Relation
 from rsreduce.relations.kernels.blocks import Blocks, Counting, Workspace, walk
 from rsreduce.table import Array, Table
@@ -98,6 +98,11 @@ class ToleranceRelation(Relation):
 
     def removing(self, candidates: Array) -> Granules:
         return ToleranceGranules(self, candidates, removing=True)
+
+    def parting(self, row: int, others: Array) -> Array:
+        codes = self.universe.discrete.codes
+        mine, theirs = codes[self.rows[row]], codes.take(self.rows[others], axis=0)
+        return (theirs != mine) & (theirs != GAP) & (mine != GAP)
 
     def partners(self, kind: str, candidates: Array, removing: bool) -> Array:
         """How many partners of one kind each row has: subsets × rows."""

@@ -54,6 +54,9 @@ def pair_record(summary: Summary, pair: Pair) -> dict[str, Any]:
         record[f"distance spread {side}"] = mean("reduct_distance_spread")
     for name, column in (("time ratio", "seconds"), ("rows ratio", "rows examined")):
         record[name] = record[f"{column} aripa"] / record[f"{column} plain"]
+    plain, fast = (summary.fold_reducts[pair.case.label, method.label][index] for method, index in pair.members)
+    same = [one.subset == other.subset for one, other in zip(plain, fast, strict=True) if one and other]
+    record["folds"], record["folds with the same reduct"] = len(same), sum(same)
     return record | {"same reduct": None if None in subsets else subsets[0] == subsets[1]}
 
 
@@ -102,7 +105,7 @@ def time_by_rows_sheet(summary: Summary) -> Sheet:
             (method, index, f"{method.label} {params_text(method, index, names=method.swept)}".strip())
             for method in case.methods
             for index in range(len(method.settings))
-            if method.algorithm != "none"
+            if method.algorithm != "none" and method.headline
         ]
         rows = []
         for n_rows, timings in zip(case.row_steps, summary.by_rows[case.label], strict=True):

@@ -29,7 +29,13 @@ def case_cell(case: CaseInfo) -> Cell:
 
 def swept_names(summary: Summary) -> list[str]:
     return list(
-        dict.fromkeys(name for case in summary.manifest.cases for method in case.methods for name in method.swept)
+        dict.fromkeys(
+            name
+            for case in summary.manifest.cases
+            for method in case.methods
+            if method.headline
+            for name in method.swept
+        )
     )
 
 
@@ -60,6 +66,16 @@ def protocol_text(summary: Summary, with_selection: bool = True) -> str:
     return " ".join(sentences)
 
 
+def gaps_of(summary: Summary) -> str:
+    """Which data sets lack results, and why."""
+    kinds = {
+        "Not loaded": [case.label for case in summary.manifest.cases if case.problem],
+        "Unfinished": [figure.dataset for figure in summary.figures if UNFINISHED in figure.marks],
+        "Failed": [f"{figure.algorithm} on {figure.dataset}" for figure in summary.figures if FAILED in figure.marks],
+    }
+    return " ".join(f"{kind}: {', '.join(dict.fromkeys(names))}." for kind, names in kinds.items() if names)
+
+
 def notes_for(cases: list[CaseInfo], methods: list[MethodInfo], rows: Iterable[Iterable[Cell]]) -> list[str]:
     cells = [cell for row in rows for cell in row]
     notes = [f"{symbol} {text}" for symbol, text in _MEANINGS.items() if any(symbol in cell.marks for cell in cells)]
@@ -69,6 +85,7 @@ def notes_for(cases: list[CaseInfo], methods: list[MethodInfo], rows: Iterable[I
         "reconstructed": "° Our reconstruction, which may differ from the authors' program",
         "as described": "As described in the paper, with no outside result to check against",
         "confirmed": "Confirmed against published results or another program",
+        "own code": "The user's own code, whose time is not ranked against compiled algorithms",
     }.items():
         if labels := [method.label for method in methods if method.fidelity == fidelity]:
             notes.append(f"{wording}: {', '.join(labels)}.")

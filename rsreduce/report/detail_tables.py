@@ -53,7 +53,7 @@ def subsets_sheet(summary: Summary) -> Sheet:
         for method in case.methods:
             shown = _shown_settings(summary, case, method)
             for index, reduct in enumerate(summary.whole_table[case.label, method.label]):
-                if method.algorithm == "none":
+                if method.algorithm == "none" or not method.headline:
                     continue
                 picks = np.frombuffer(reduct.attributes, "<i4").tolist() if reduct else []
                 numbers = [str(case.positions[pick] + 1) for pick in picks]
@@ -95,20 +95,34 @@ def recall_by_class_sheet(summary: Summary) -> Sheet:
     return Sheet("recall_by_class", "Recall by class", records, [])
 
 
-def sweep_families(case: CaseInfo) -> dict[tuple[str, ...], list[MethodInfo]]:
+def picks_sheet(summary: Summary) -> Sheet:
+    records = [
+        {"dataset": case.label, "algorithm": method.label, "classifier": summary.classifiers[0]}
+        | {"attribute_from_1": case.positions[attribute] + 1, "name": case.names[attribute], "share": share}
+        for case in loaded_cases(summary)
+        for method in summary.methods
+        if method.algorithm != "none"
+        and (choices := summary.choices.get((case.label, method.label, summary.classifiers[0])))
+        for attribute, share in sorted(choices.pick_share.items(), key=lambda each: -each[1])
+        if share
+    ]
+    return Sheet("picks", "How often each attribute is picked", records, [])
+
+
+def sweep_families(case: CaseInfo) -> dict[tuple[tuple[str, ...], bool], list[MethodInfo]]:
     """The methods that run over the same values, by those values."""
     families = defaultdict(list)
     for method in case.methods:
         if method.swept:
             values = tuple(params_text(method, index, names=method.swept) for index in range(len(method.settings)))
-            families[values].append(method)
+            families[values, method.headline].append(method)
     return families
 
 
 def sweep_sheet(summary: Summary) -> Sheet:
     records, panels = [], []
     for case in loaded_cases(summary):
-        for values, methods in sweep_families(case).items():
+        for (values, _), methods in sweep_families(case).items():
             records += [
                 _sweep_record(summary, case, method, index) for method in methods for index in range(len(values))
             ]

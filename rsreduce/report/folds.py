@@ -92,6 +92,10 @@ class MethodRecords:
         predicted = np.take_along_axis(by_fold, records.position_by_fold[None], axis=2)
         return Fits(predicted, self._per_fold(hits), self._per_fold(inner_hits), failed)
 
+    def by_setting(self) -> list[list[ReductRecord | None]]:
+        size = len(self.records.reducts)
+        return [self._reducts[start : start + size] for start in range(0, len(self._reducts), size)]
+
     def timed(self, setting: int) -> list[tuple[float, ReductRecord]]:
         """The seconds and the reduct of each timed fold that has them."""
         key, records = self.method.settings[setting].key, self.records

@@ -1,5 +1,6 @@
 """Panels as booktabs tables. They need the packages booktabs, graphicx and longtable."""
 
+import re
 import unicodedata
 
 from rsreduce.report.layout import Cell, Panel, Sheet
@@ -28,7 +29,7 @@ _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "‡": r"\ddag{}",
     "§": r"\S{}",
     "°": r"\textdegree{}",
-    "–": "--",
+    "–": r"\textendash{}",
     "…": r"\dots{}",
     "’": "'",
 }
@@ -52,7 +53,7 @@ def _escaped(character: str) -> str:
 
 
 def escape(text: str) -> str:
-    return "".join(map(_escaped, text.replace("--", "-\u200b-"))).replace("- -", "-{}-")
+    return re.sub("-(?=-)", "-{}", "".join(map(_escaped, text)))
 
 
 def _cell(cell: Cell) -> str:
@@ -109,11 +110,21 @@ def sheet_latex(sheet: Sheet, prefix: str) -> str:
     return "% Needs \\usepackage{booktabs,graphicx,longtable}\n" + "\n\n".join(tables) + "\n"
 
 
-def document(title: str, parts: list[str]) -> str:
+def document(title: str, tables: list[str], captions: dict[str, str]) -> str:
+    """One document of all the tables, given by their files, and all the figures, given by their names."""
+    parts = [rf"\input{{{name}}}\clearpage" for name in tables]
+    for name, caption in captions.items():
+        # Fixed in place, since LaTeX holds only so many floats.
+        parts += [
+            r"\noindent\begin{minipage}[t]{0.49\linewidth}\makeatletter\def\@captype{figure}\makeatother\centering\footnotesize",
+            rf"\vspace{{0pt}}\includegraphics{{figures/{name}.pdf}}",
+            rf"\caption{{{escape(caption)}}}\label{{fig:{name}}}\bigskip",
+            r"\end{minipage}\hfill",
+        ]
     preamble = [
         r"\documentclass[a4paper]{article}",
         r"\ifdefined\Umathcode\else\usepackage[T1]{fontenc}\usepackage{lmodern}\fi",
-        r"\usepackage[margin=2cm]{geometry}",
+        r"\usepackage[margin=1.6cm]{geometry}",
         r"\usepackage{booktabs,graphicx,longtable}",
         r"\begin{document}",
         rf"\section*{{{escape(title)}}}",

@@ -28,6 +28,8 @@ class Metric:
         return f"{value * self.factor:.{self.decimals}f}"
 
     def ranks(self, method: MethodInfo) -> bool:
+        if self.spread == "timed folds" and (method.fidelity == "own code" or method.algorithm in ("fisher", "random")):
+            return False
         return self.ranks_none or method.algorithm != "none"
 
 

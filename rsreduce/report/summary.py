@@ -1,5 +1,6 @@
 """Every figure of a run: for each value of a sweep, and for the sweep as `select` sums it up."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from rsreduce.report.folds import ABSENT, CaseRecords, Fits, MethodRecords
 from rsreduce.table import Array
 
 KEPT_ALL, UNFINISHED, FAILED = "kept all: no positive region", "unfinished", "failed"
+SUMMARY_COLUMNS = ("dataset", "algorithm", "params", "classifier", "metric", "mean", "std")
 Samples = dict[str, Array]  # by metric
 
 
@@ -56,6 +58,8 @@ class Summary:
     choices: dict[tuple[str, str, str], Choices] = field(default_factory=dict)
     whole_table: dict[tuple[str, str], list[ReductRecord | None]] = field(default_factory=dict)
 
+    # By data set and algorithm, for each setting, every fold's reduct.
+    fold_reducts: dict[tuple[str, str], list[list[ReductRecord | None]]] = field(default_factory=dict)
     # By data set, for each number of first rows, each setting's seconds and rows examined.
     by_rows: dict[str, list[dict[str, tuple[float, int]]]] = field(default_factory=dict)
 
@@ -82,7 +86,17 @@ class Summary:
 
     @property
     def methods(self) -> list[MethodInfo]:
-        return self.manifest.cases[0].methods
+        return [method for method in self.manifest.cases[0].methods if method.headline]
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """The rows of summary.csv."""
+        for figure in self.figures:
+            about = {
+                "n": len(figure.samples),
+                "headline": int(figure.headline),
+                "notes": "; ".join(sorted(figure.marks)),
+            }
+            yield {name: getattr(figure, name) for name in SUMMARY_COLUMNS} | about
 
     @property
     def classifiers(self) -> list[str]:
@@ -114,8 +128,11 @@ def summarise(store: Store, manifest: Manifest, protocol: str = "main") -> Summa
         if not case.problem:
             records = CaseRecords(store, manifest, case, protocol)
             summary.by_rows[case.label] = [_timings(store, key, manifest.host) for key in case.row_steps.values()]
+            methods = {method.label: MethodRecords(records, method) for method in case.methods}
             for method in case.methods:
-                _MethodSummary(summary, case, MethodRecords(records, method)).add_figures()
+                _MethodSummary(
+                    summary, case, methods[method.label], methods[method.leader or method.label]
+                ).add_figures()
     return summary
 
 
@@ -134,14 +151,18 @@ class _View:
 
 
 class _MethodSummary:
-    def __init__(self, summary: Summary, case: CaseInfo, records: MethodRecords) -> None:
+    def __init__(self, summary: Summary, case: CaseInfo, records: MethodRecords, leader: MethodRecords) -> None:
+        self.leader = leader  # whose choice of setting this method follows; usually its own
         self.summary, self.case, self.records, self.method = summary, case, records, records.method
         self.n_settings, self.n_repeats, _ = records.shape
-        self.swept = self.n_settings > 1
+        self.swept = self.n_settings > 1 and self.method.headline
 
     def add_figures(self) -> None:
         self.summary.whole_table[self.case.label, self.method.label] = self.records.whole_table
-        plain = [self._fixed([index], index, not self.swept) for index in range(self.n_settings)]
+        self.summary.fold_reducts[self.case.label, self.method.label] = self.records.by_setting()
+        plain = [
+            self._fixed([index], index, self.method.headline and not self.swept) for index in range(self.n_settings)
+        ]
         by_mean = self._fixed(list(range(self.n_settings)), None, True)
         by_classifier = self.swept and self.summary.protocol.select != "mean"
         for view in [*plain, *([by_mean] if self.swept else [])]:
@@ -150,7 +171,8 @@ class _MethodSummary:
                 self._add_subset_figures(view, "")
         for classifier in self.summary.manifest.classifiers:
             fits = self.records.fits(classifier.key)
-            selected = [self._selected(fits) if by_classifier else by_mean] if self.swept else []
+            leading = fits if self.leader is self.records else self.leader.fits(classifier.key)
+            selected = [self._selected(leading) if by_classifier else by_mean] if self.swept else []
             for view in plain + selected:
                 self._add_prediction_figures(view, classifier.label, fits)
             if by_classifier:
@@ -163,7 +185,7 @@ class _MethodSummary:
 
     def _selected(self, fits: Fits) -> _View:
         """The most accurate setting; on a tie the one with the smaller subset, then the first."""
-        select, sizes = self.summary.protocol.select, self.records.sizes
+        select, sizes = self.summary.protocol.select, self.leader.sizes
         hits = fits.inner_hits if select == "nested" else fits.hits
         possible = (hits != ABSENT).all(axis=(0, 2))
         if select == "best-on-test":
@@ -249,7 +271,9 @@ class _MethodSummary:
             if view.taken_from(self.records.kept_all).reshape(len(view.choices), -1)[:, : len(self.case.timed)].any()
             else set()
         )
-        if all(len(self.records.timed(setting)) == len(self.case.timed) for setting in view.choices[:, 0, 0]):
+        if not self.method.timed or all(
+            len(self.records.timed(setting)) == len(self.case.timed) for setting in view.choices[:, 0, 0]
+        ):
             return marks
         return marks | {FAILED if self.records.failed else UNFINISHED}
 

@@ -33,6 +33,7 @@ class Sheet:
     cells: Array  # as the file has them
     read: Callable[[int, str, bool], Array]  # (position, name, nominal) → floats, or text as objects
     notes: list[str] = field(default_factory=list)
+    separator: str | None = None
     # What the file itself declares
     nominal: list[int] = field(default_factory=list)
     target: int | None = None
@@ -82,7 +83,7 @@ def _parsing(kind: str) -> Iterator[None]:
 
 def _from_body(body: Body, options: FileOptions, **declared: Any) -> Sheet:
     reader = ColumnReader(body.grid, options, body.notes)
-    return Sheet(body.names, body.grid.cells, reader.read, body.notes, **declared)
+    return Sheet(body.names, body.grid.cells, reader.read, body.notes, body.grid.separator, **declared)
 
 
 def _from_values(names: list[str] | None, values: Array, **declared: Any) -> Sheet:
@@ -110,14 +111,18 @@ def _excel(path: Path, options: FileOptions) -> Sheet:
 
     grids, notes = [], []
     with _parsing("a workbook"), CalamineWorkbook.from_path(str(path)) as book:
-        sheets = options.sheet or [name for name in book.sheet_names if book.get_sheet_by_name(name).width > 1]
+        sheets = options.sheet or [
+            name for name in book.sheet_names if book.get_sheet_by_name(name, load_merged_cells=False).width > 1
+        ]
         if len(sheets) > 1 and not options.sheet:
             raise InputError(f"it has several tables; set sheet to one of: {', '.join(sheets)}")
         for name in sheets or book.sheet_names[:1]:
             matching = [each for each in book.sheet_names if each.casefold() == name.casefold()]
             if not matching:
                 raise InputError(unknown_name("sheet", name, book.sheet_names))
-            rows = enumerate(book.get_sheet_by_name(matching[0]).to_python(skip_empty_area=False), 1)
+            rows = enumerate(
+                book.get_sheet_by_name(matching[0], load_merged_cells=False).to_python(skip_empty_area=False), 1
+            )
             grids.append(grid_of((line, list(map(_excel_text, row))) for line, row in islice(rows, options.skip, None)))
             notes += [f"Read from sheet {name!r}."] if len(book.sheet_names) > 1 and not options.sheet else []
     if len({len(grid.cells) for grid in grids}) > 1:

@@ -39,6 +39,7 @@ class FileOptions(BaseModel):
     drop: Columns = []
     nominal: Columns = []
     groups: Column | None = None
+    labels: str | None = None  # another file, which holds the target and is joined by sample name
 
     @field_validator("separator")
     @classmethod

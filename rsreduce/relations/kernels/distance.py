@@ -6,7 +6,7 @@ from rsreduce.compiled import inlined
 from rsreduce.relations.kernels.lanes import distance_between, greater, if_equal, lesser, minus, plus, times
 
 # PLAIN is EUCLIDEAN on a table without gaps or nominal columns, which saves three operations in seven.
-PLAIN, EUCLIDEAN, CHEBYSHEV = range(3)
+PLAIN, EUCLIDEAN, CHEBYSHEV, MANHATTAN = range(4)
 
 
 @inlined
@@ -16,7 +16,7 @@ def term(metric: int, a: Any, b: Any, cap: Any) -> Any:
         difference = minus(a, b)
         return times(difference, difference)
     difference = lesser(greater(distance_between(a, b), 0.0), cap)
-    return difference if metric == CHEBYSHEV else times(difference, difference)
+    return difference if metric >= CHEBYSHEV else times(difference, difference)
 
 
 @inlined

@@ -1,0 +1,58 @@
+"""Commands about the three papers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from rsreduce.cli.experiments import FOLDER, jobs_option, run_and_report
+from rsreduce.errors import InputError, RsreduceError
+
+# The smaller protocol: the data sets, none meaning all, and the repeats.
+QUICK = {
+    "sun2019": (["wine", "wpbc", "dlbcl"], 2),
+    "song2023": (["climate", "forest-type", "ionosphere"], 2),
+    "yan2022": ([], 2),
+}
+
+
+@click.command()
+@click.argument("folders", metavar="[DIR]...", nargs=-1, type=FOLDER)
+@click.option("--out", type=FOLDER, default="results/verify", show_default=True, help="Where to write verify.csv.")
+@click.option("--against", type=FOLDER, help="An earlier --out. Fail if a cell or a slice has drifted from it.")
+@jobs_option
+def verify(folders: Sequence[Path], out: Path, against: Path | None, jobs: int | None) -> None:
+    """Set our numbers beside the published ones, and judge the papers' claims.
+
+    Most numbers are replayed on the spot. The rest come from each DIR, a run of one paper's config; by default
+    from results/sun2019 and results/song2023, if they are there.
+    """
+    from rsreduce.papers import verification
+
+    if against and against.resolve() == out.resolve():
+        raise InputError("--out would overwrite what --against is to compare with")
+    folders = folders or [folder for name in QUICK if ((folder := Path("results", name)) / "summary.csv").is_file()]
+    outcome = verification.verify(folders, out, against, jobs)
+    click.echo(outcome.text)
+    click.echo(f"Wrote {out / 'verify.csv'}", err=True)
+    if outcome.regressions:
+        raise RsreduceError(
+            "\n".join([f"{len(outcome.regressions)} results have drifted from {against}:", *outcome.regressions[:40]])
+        )
+
+
+@click.command()
+@click.option("--quick", is_flag=True, help="Two repeats on ten of the small data sets, into results/quick.")
+@click.option("--out", type=FOLDER, help="The folder for each paper's folder.  [default: results]")
+@jobs_option
+@click.pass_context
+def reproduce(context: click.Context, quick: bool, out: Path | None, jobs: int | None) -> None:
+    """Run and verify all three papers. It can be stopped and resumed at any point."""
+    from rsreduce.experiment.plan import make_plan
+
+    out, problems = out or Path("results/quick" if quick else "results"), []
+    for paper, smaller in QUICK.items():
+        problems += run_and_report(make_plan(paper, *smaller) if quick else make_plan(paper), out / paper, jobs)
+    if problems:
+        raise RsreduceError("\n".join(["part of the work failed, so nothing was verified.", *problems]))
+    context.invoke(verify, folders=[out / paper for paper in QUICK], out=out / "verify", jobs=jobs)

@@ -1,0 +1,119 @@
+"""The options that say how to read a table, shared by the commands that take one."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rsreduce.errors import InputError, unknown_name
+
+if TYPE_CHECKING:
+    from rsreduce.data.dataset import Dataset
+    from rsreduce.data.files import UserFile
+    from rsreduce.data.reading.options import FileOptions
+
+_OPTIONS = [
+    click.option("--target", metavar="COLUMN", help="The class column: a name, a position from 0, first or last."),
+    click.option("--drop", metavar="COLUMN", multiple=True, help="A column to leave out. Repeatable."),
+    click.option(
+        "--nominal", metavar="COLUMN", multiple=True, help="A column of numbers that are codes, or all. Repeatable."
+    ),
+    click.option("--groups", metavar="COLUMN", help="The column that names each row's subject."),
+    click.option("--missing", metavar="TEXT", multiple=True, help="Another mark for a gap, such as -999. Repeatable."),
+    click.option("--transpose", is_flag=True, help="The file has attributes in rows and samples in columns."),
+    click.option("--labels", metavar="FILE", help="A file of sample names and their classes."),
+    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
+    click.option("--skip", type=click.IntRange(0), metavar="N", help="Lines to pass over at the top."),
+    click.option("--separator", metavar="CHARACTER", help="Or tab, or space."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--case", type=click.Choice(["fold", "keep"]), help="Whether Aa and aa are one value or two."),
+    click.option("--encoding", metavar="NAME", help="Such as cp1252 or utf-16.  [default: UTF-8]"),
+    click.option("--sheet", metavar="NAME", help="The Excel sheet, or the MATLAB or R variable."),
+    click.option(
+        "--format", type=click.Choice(["text", "excel", "arff", "keel", "matlab", "r"]), help="If the ending misleads."
+    ),
+]
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def file_options(given: dict[str, Any]) -> "FileOptions":
+    from pydantic import ValidationError
+
+    from rsreduce.algorithms.registry import complaint
+    from rsreduce.data.reading.options import FileOptions
+
+    chosen = {
+        name: value
+        for name, value in given.items()
+        if value is not None and value != () and (value or name != "transpose")
+    }
+    try:
+        return FileOptions(**chosen)
+    except ValidationError as error:
+        raise InputError(f"--{error.errors()[0]['loc'][0]} {complaint(error.errors()[0])}") from None
+
+
+def load_table(name: str, given: dict[str, Any]) -> "tuple[Dataset, UserFile | None]":
+    """A file, or else a data set of the catalog."""
+    options = file_options(given)
+    if Path(name).exists():
+        from rsreduce.data.files import load_file
+
+        file = load_file(Path(name), options)
+        return file.dataset, file
+    from rsreduce.data import catalog
+
+    if name.lower() not in catalog.catalog_keys():
+        hint = "" if Path(name).suffix else ", and it is an " + unknown_name("data set", name, catalog.catalog_keys())
+        raise InputError(f"there is no file {name}{hint}")
+    for option in options.model_fields_set:
+        raise InputError(f"--{option} is for a file; the catalog sets it for {name}")
+    return catalog.load(name), None
+
+
+def settings_of(assignments: tuple[str, ...]) -> dict[str, Any]:
+    """--set values, read as a config reads them."""
+    if not assignments:
+        return {}
+    from rsreduce.experiment.config_file import yaml_value
+
+    settings = {}
+    for assignment in assignments:
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not equals or name in settings:
+            raise InputError(f"--set {assignment}: give each parameter once, as KEY=VALUE")
+        settings[name] = yaml_value(value)
+    return settings
+
+
+def listed(names: list[str], most: int = 12) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def description(dataset: "Dataset", file: "UserFile | None") -> list[str]:
+    """What was read, so that a misreading cannot pass unseen."""
+    X, y = dataset.X, dataset.y
+    nominal = [str(name) for name, dtype in X.dtypes.items() if dtype.name == "category"]
+    gaps = X.isna().to_numpy().sum(axis=0)
+    classes = [f"{label} ({count:,})" for label, count in y.value_counts().sort_index().items()]
+    lines = [
+        f"Read {len(X):,} rows and {X.shape[1]:,} attributes.",
+        f"Target: {y.name}, with classes {listed(classes)}.",
+        f"Nominal: {listed(nominal) or 'none'}.",
+        f"Gaps: {gaps.sum():,}"
+        + f", in {listed([str(name) for name in X.columns[gaps > 0]])}" * bool(gaps.any())
+        + ".",
+    ]
+    if file and not file.roles.sheet.names:
+        lines.append("The file has no header, so columns are named x0, x1 and so on by their position.")
+    if file and (
+        dropped := [file.roles.names[each] for each in (*file.roles.dropped, file.roles.groups) if each is not None]
+    ):
+        lines.append(f"Left out: {listed(dropped)}.")
+    return lines + dataset.notes

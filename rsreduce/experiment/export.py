@@ -1,0 +1,50 @@
+"""The folds of a plan, for programs in other languages."""
+
+import io
+import re
+
+import numpy as np
+from scipy.io import savemat
+
+from rsreduce.data.files import table_bytes
+from rsreduce.errors import InputError
+from rsreduce.experiment.cases import LoadedCase, load_case
+from rsreduce.experiment.imported import COLUMNS
+from rsreduce.experiment.plan import Plan
+
+TEMPLATE = "reducts.csv"
+
+
+def exported_files(plan: Plan) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    lines: list[list[object]] = [list(COLUMNS)]
+    cv, protocol = plan.config.cv, plan.protocols["main"]
+    for case in plan.cases:
+        if case.flip:
+            raise InputError(f"{case.label} has other labels in every training fold, so it cannot be exported")
+        loaded = load_case(plan, case)
+        name = re.sub(r"[^\w.=-]+", "_", case.label)
+        name += f"-{len(files)}" * (f"{name}.mat".lower() in map(str.lower, files))
+        folds = np.column_stack([loaded.fold_of_row(protocol, repeat) + 1 for repeat in range(cv.repeats)])
+        files |= {f"{name}.{kind}": content for kind, content in _tables(loaded, folds).items()}
+        trainings = [loaded.split(protocol, *place).training for place in np.ndindex(cv.repeats, cv.folds)]
+        lines += [[case.label, *(each.place or ()), each.check, ""] for each in (*trainings, loaded.whole_table)]
+    return files | {TEMPLATE: table_bytes(iter(lines), ".csv", None)}
+
+
+def _tables(loaded: LoadedCase, folds: np.ndarray) -> dict[str, bytes]:
+    table, names = loaded.table, loaded.encoded.names_of(loaded.encoded.positions)
+    variables = {
+        "X": table.values,
+        "Y": table.labels[:, None] + 1.0,
+        "folds": folds.astype(float),
+        "nominal": table.nominal,
+    }
+    savemat(matlab := io.BytesIO(), variables | {"names": np.array(names, object)}, do_compression=True)
+    data = np.column_stack([table.values, table.labels + 1])
+    numbers = [f"repeat {repeat + 1}" for repeat in range(folds.shape[1])]
+    return {
+        "mat": matlab.getvalue(),
+        "csv": table_bytes(iter([[*names, "class"], *data.tolist()]), ".csv", None),
+        "folds.csv": table_bytes(iter([numbers, *folds.tolist()]), ".csv", None),
+    }

@@ -1,0 +1,77 @@
+"""Reducts that another program computed on exported folds."""
+
+import csv
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rsreduce.algorithms.own import checked_columns
+from rsreduce.algorithms.registry import Algorithm, ParameterError
+from rsreduce.data.reading.delimited import read_delimited
+from rsreduce.data.reading.options import FileOptions
+from rsreduce.errors import InputError
+from rsreduce.search import Reduct
+
+IMPORTED = "imported"
+COLUMNS = ("dataset", "repeat", "fold", "check", "attributes")
+WHOLE_TABLE = (0, 0)
+Place = tuple[int, int]  # a repeat and a fold, from 1
+
+
+@dataclass(frozen=True)
+class Imported(Algorithm):
+    """One data set's lines of the file: for each place, the check and the attributes as written."""
+
+    lines: dict[Place, tuple[str, str]] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _algorithm, (self.lines,)
+
+    def identity(self) -> Any:
+        return sorted(self.lines.items())
+
+    def answer(self, place: Place | None, check: str, n_attributes: int) -> Reduct:
+        if place not in self.lines:
+            raise InputError("the file has no reduct for a fold")
+        written_check, attributes = self.lines[place]
+        if written_check != check:
+            raise InputError("a line's check does not match: the data or the folds have changed since the export")
+        numbers = [float(number) for number in re.findall(r"[^\s,;\[\]]+", attributes)]
+        return Reduct(checked_columns(numbers, n_attributes, first=1), "read from a file")
+
+
+def _algorithm(lines: dict[Place, tuple[str, str]]) -> Imported:
+    return Imported(IMPORTED, lambda: None, "another program", "own code", "", prefiltered=False, lines=lines)  # type: ignore[arg-type,return-value]
+
+
+def imported_algorithm(params: dict[str, Any], folder: Path, dataset: str) -> Imported:
+    for name in params.keys() - {"file"}:
+        raise ParameterError(name, f"imported takes only a file, not {name}")
+    if not isinstance(params.get("file"), str):
+        raise InputError("imported needs the file of reducts, as in {name: imported, file: reducts.csv}")
+    try:
+        grid = read_delimited(folder / params["file"], FileOptions())
+    except (OSError, UnicodeError, csv.Error, InputError) as error:
+        raise InputError(f"cannot read {params['file']}: {error}") from None
+    header, *rows = ([cell.strip() for cell in row] for row in grid.cells.tolist())
+    header = [name.lower() for name in header]
+    if not set(COLUMNS) <= set(header):
+        raise InputError(f"{params['file']} needs the columns {', '.join(COLUMNS)}, as `rsreduce folds` writes them")
+    lines: dict[Place, tuple[str, str]] = {}
+    for line, row in zip(grid.lines[1:], rows, strict=True):
+        name, repeat, fold, check, attributes = (row[header.index(column)] for column in COLUMNS)
+        # Numbers that were written with the separator between them have spilled into the next cells.
+        attributes = " ".join(
+            [attributes, *(cell for cell, title in zip(row, header, strict=True) if not title)]
+        ).strip()
+        if name.removeprefix("'") != dataset or not attributes:
+            continue
+        if not (repeat.isdecimal() and fold.isdecimal()) or (int(repeat), int(fold)) in lines:
+            raise InputError(
+                f"{params['file']}, line {line}: repeat {repeat}, fold {fold} is not a fold or comes twice"
+            )
+        lines[int(repeat), int(fold)] = check, attributes
+    if not lines:
+        raise InputError(f"{params['file']} has no reducts for {dataset}")
+    return _algorithm(lines)

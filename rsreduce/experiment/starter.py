@@ -1,0 +1,64 @@
+"""A first config for a user's table."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+
+from rsreduce.data.encoding import encode
+from rsreduce.data.files import UserFile
+from rsreduce.data.reading.options import FileOptions
+
+_WIDE, _GENES_KEPT, _TALL = 500, 100, 3000
+
+_TEMPLATE = """\
+# Run with `rsreduce run` and this file's name. Paths start from this file's folder.
+datasets:
+{dataset}
+    # groups: patient      # keeps the rows of a subject in one fold
+    # drop: [note]         # columns to leave out
+    # nominal: [zip code]  # numbers that are really codes
+
+# `rsreduce algorithms` lists them all. A list or a range of values is a sweep.
+algorithms:
+  - none  # all attributes, for comparison
+{algorithms}
+  - {{name: random, size: {leader}}}  # as many attributes, drawn at random
+  # - {{name: "my_method.py:reduce", label: Mine}}  # your own code, which the run executes
+
+{prefilter}prefilter: {{fisher: {kept}}}  # search only the attributes with the best Fisher scores
+classifiers: [knn, svm, cart]
+select: nested  # a sweep's value is chosen inside each training fold
+cv: {{folds: {folds}, repeats: {repeats}, seed: 0}}  # use 10 repeats for a paper
+"""
+
+
+def _relative(path: Path, folder: Path) -> str:
+    same_drive = path.resolve().anchor == folder.resolve().anchor
+    return Path(os.path.relpath(path.resolve(), folder.resolve()) if same_drive else path.resolve()).as_posix()
+
+
+def starter_config(path: Path, file: UserFile, options: FileOptions, folder: Path) -> str:
+    dataset, roles = file.dataset, file.roles
+    table = encode(dataset.X, dataset.y).table
+    entry = {"path": _relative(path, folder)} | options.model_dump(exclude_unset=True)
+    if roles.target:
+        name = roles.names[roles.target[0]]
+        entry["target"] = name if roles.sheet.names and roles.names.count(name) == 1 else roles.target[0]
+    if options.labels:
+        entry["labels"] = _relative(Path(options.labels), folder)
+    lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in entry.items()]
+    discrete = bool(table.nominal.all())
+    units = table.n_rows if dataset.groups is None else len(np.unique(dataset.groups.astype(str)))
+    return _TEMPLATE.format(
+        dataset="  - " + "\n    ".join(lines),
+        algorithms="  - aripa-ipr\n  - entropy"
+        if discrete
+        else "  - auto\n  - {name: nrs, radius: {from: 0.05, to: 0.3, step: 0.05}}",
+        leader="aripa-ipr" if discrete else "auto",
+        prefilter="" if table.n_attributes > _WIDE else "# ",
+        kept=_GENES_KEPT,
+        folds=max(2, min(10, units)),
+        repeats=1 if table.n_rows > _TALL else 3,
+    )

@@ -1,0 +1,1 @@
+"""Setting our numbers beside those that the three papers publish."""

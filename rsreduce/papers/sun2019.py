@@ -1,0 +1,249 @@
+"""Sun et al. 2019, replayed with its own settings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from rsreduce.data import catalog
+from rsreduce.experiment.workers import local_workers
+from rsreduce.papers import weka
+from rsreduce.papers.sources import Figures, replay
+from rsreduce.papers.verdicts import DIFFERS, EXACT, UNKNOWN, Comparison, Published, judged, not_comparable, published
+from rsreduce.reduction import reduce
+from rsreduce.table import Array
+
+RADII = [step / 20 for step in range(1, 21)]
+SCANNED = ("finen", "neien")
+RESHUFFLES = 10
+SIZE_REPEATS = 5
+STAND_IN = "Our data set is a stand-in."
+RECONSTRUCTED = "Our FRSINT's settings are reconstructed."
+AS_PRINTED = (
+    "The printed algorithm does not give the printed subsets; no other scaling, distance or stop rule tried does."
+)
+_SHAPE_CAUSES = {
+    "wdbc": "The paper counts the identifier.",
+    "wpbc": "The paper counts time, which is part of the outcome.",
+}
+
+
+@dataclass(frozen=True)
+class Version:
+    """One reading of which rows and columns the paper used."""
+
+    name: str
+    values: Array
+    labels: Array
+    classes: list[Any]
+
+
+@dataclass(frozen=True)
+class Found:
+    attributes: list[int]  # from 1, in pick order
+    radius: float
+    version: str
+
+
+class Replay:
+    """Everything about one data set that needs no cross-validated reducts."""
+
+    def __init__(self, key: str, cells: list[Published]) -> None:
+        self.key, self.cells, self.stand_in = key, cells, bool(catalog.entry(key).stand_in)
+        self.printed = {(cell.algorithm, cell.metric): cell.value for cell in cells if not cell.classifier}
+        self.genes = int(self.printed.get(("arnrje", "fisher_genes"), 0))
+        self.predictions, self.ours = cache(self._predictions), cache(self._ours)
+
+    @cached_property
+    def versions(self) -> list[Version]:
+        X, y = catalog.load_dataset(self.key, restore=["time"] if self.key == "wpbc" else [])
+        values, (classes, labels) = X.to_numpy(), np.unique(y, return_inverse=True)
+        parts = {
+            "segmentation": {"": np.s_[:, :], "the 210-row file": np.s_[:210, :]},
+            "wpbc": {"time and the next 31 columns": np.s_[:, :32], "time and all 32 columns": np.s_[:, :]},
+        }.get(self.key, {"": np.s_[:, :]})
+        return [Version(name, values[part], labels[part[0]], classes.tolist()) for name, part in parts.items()]
+
+    def subset(self, algorithm: str) -> list[int]:
+        # The paper's ARNRJE numbers for Wdbc count the identifier column.
+        shift = (self.key, algorithm) == ("wdbc", "arnrje")
+        return [int(number) - shift for number in self.printed[algorithm, "subset"].split()]
+
+    def params(self, algorithm: str) -> dict[str, Any]:
+        """The settings besides the radius. FINEN and NEIEN ran on all genes."""
+        if algorithm == "nrs":
+            return {"metric": "chebyshev", "min_gain": 0.001, "prune": False}
+        return {"min_gain": 0.01} if self.genes and algorithm != "arnrje" else {}
+
+    def _ours(self, algorithm: str) -> Found:
+        """Our reduct at the paper's radius or, where it prints none, the one of a scan that is nearest to its subset."""
+        scan = algorithm in SCANNED and not self.stand_in
+        radii = RADII if scan else [float(self.printed["arnrje", "radius"])]
+        prefilter = {"fisher": self.genes} if self.genes and algorithm not in SCANNED else None
+        wanted, best = set(self.subset(algorithm)) if scan else set(), None
+        for version in self.versions if scan else self.versions[:1]:
+            for radius in radii:
+                result = reduce(
+                    version.values,
+                    version.labels,
+                    algorithm,
+                    radius=radius,
+                    prefilter=prefilter,
+                    **self.params(algorithm),
+                )
+                found = Found([attribute + 1 for attribute in result.attributes], radius, version.name)
+                if best is None or len(wanted ^ set(found.attributes)) < len(wanted ^ set(best.attributes)):
+                    best = found
+                if wanted == set(best.attributes):
+                    return best
+        assert best
+        return best
+
+    def comparisons(self) -> Iterator[Comparison]:
+        for cell in self.cells:
+            if cell.metric in ("radius", "fisher_genes"):
+                yield not_comparable(cell, cell.value, "A setting, which we take as given.")
+            elif cell.table == "Table 2":
+                ours = getattr(catalog.entry(self.key).shape, cell.metric)
+                cause = _SHAPE_CAUSES.get(self.key, UNKNOWN)
+                yield not_comparable(cell, ours, STAND_IN) if self.stand_in else judged(cell, ours, 0, "", cause)
+            elif cell.table == "Table 3":
+                yield self._subset_cell(cell)
+            elif cell.metric in ("accuracy", "recall"):
+                yield self._classifier_cell(cell)
+
+    def _subset_cell(self, cell: Published) -> Comparison:
+        found, theirs = self.ours(cell.algorithm), set(self.subset(cell.algorithm))
+        ours = " ".join(map(str, sorted(found.attributes))) if cell.metric == "subset" else str(len(found.attributes))
+        if self.stand_in:
+            return not_comparable(cell, ours, STAND_IN)
+        on = f" on {found.version}" * bool(found.version)
+        same, extra = theirs == set(found.attributes), set(found.attributes) ^ theirs
+        how, cause = f"At the paper's radius{on}.", AS_PRINTED
+        if cell.algorithm in SCANNED:
+            how = f"{'Found by' if same else 'The nearest of'} a scan over 20 radii: {found.radius:g}{on}."
+            cause = f"The sets differ in {' '.join(map(str, sorted(extra)))}. The paper prints no radius."
+            if (
+                cell.metric == "subset"
+                and len(extra) == 1
+                and len(found.attributes) == int(self.printed[cell.algorithm, "subset_size"])
+            ):
+                cause = f"The paper counts {len(found.attributes)} but lists one fewer; ours adds {min(extra)}."
+        if cell.metric == "subset_size":
+            return judged(cell, len(found.attributes), 0, how, cause)
+        return Comparison(cell, ours, EXACT if same else DIFFERS, how if same else f"{how} {cause}")
+
+    def _is_published(self, algorithm: str) -> bool:
+        return (algorithm, "subset") in self.printed and not self.stand_in
+
+    def _predictions(self, algorithm: str, version: int, model: str, seed: int = 1) -> Array:
+        values, labels = self.versions[version].values, self.versions[version].labels
+        if algorithm != "none":
+            numbers = self.subset(algorithm) if self._is_published(algorithm) else self.ours(algorithm).attributes
+            values = values[:, np.sort(numbers) - 1]
+        return weka.cross_validated(values, labels, weka.MODELS[model], seed)
+
+    def _readings(self, cell: Published, version: int, model: str, seed: int = 1) -> dict[str, float]:
+        """What the cell could mean, the plainest first. Weighted recall equals accuracy."""
+        data = self.versions[version]
+        hits = self.predictions(cell.algorithm, version, model, seed) == data.labels
+        by_class = {
+            f"the recall of class {name}": hits[data.labels == label].mean() for label, name in enumerate(data.classes)
+        }
+        return {"": hits.mean()} if cell.metric == "accuracy" else {"weighted recall": hits.mean()} | by_class
+
+    def _classifier_cell(self, cell: Published) -> Comparison:
+        models = ["3-NN"] if cell.classifier == "knn" else ["linear SVM", "RBF SVM"]
+        subset = (
+            "all attributes"
+            if cell.algorithm == "none"
+            else "the published subset"
+            if self._is_published(cell.algorithm)
+            else "our reduct at ARNRJE's radius"
+        )
+        how, ours = f"WEKA's protocol on {subset}", next(iter(self._readings(cell, 0, models[0]).values()))
+        if self.stand_in or cell.algorithm == "frsint":
+            return not_comparable(cell, ours, f"{how}. {STAND_IN if self.stand_in else RECONSTRUCTED}")
+        # Without a published subset there is too little to go on for a scan to mean anything.
+        scanned = [(version, model) for version in range(len(self.versions)) for model in models]
+        for version, model in scanned[: 1 if cell.algorithm == "nrs" else None]:
+            for place, (reading, value) in enumerate(self._readings(cell, version, model).items()):
+                if cell.equals(value):
+                    details = ", ".join(filter(None, (model, self.versions[version].name, reading)))
+                    scan = " Found by a scan over kernels, files and kinds of recall." * bool(
+                        version or place or model != models[0]
+                    )
+                    return judged(cell, value, 0, f"{how}: {details}.{scan}")
+        # On raw values a linear SVM can take a minute a run, so its noise is measured on scaled ones.
+        noisy = "scaled linear SVM" if cell.classifier == "svm" else models[0]
+        runs = [next(iter(self._readings(cell, 0, noisy, seed).values())) for seed in range(1, RESHUFFLES + 1)]
+        causes = {"recall": "Tables 7 and 8 mix weighted recall with that of one class, and no reading fits."}
+        cause = (
+            "The paper gives no subset or settings for NRS."
+            if cell.algorithm == "nrs"
+            else causes.get(cell.metric, UNKNOWN)
+        )
+        return judged(cell, ours, float(np.std(runs, ddof=1)), f"{how}: {models[0]}.", cause)
+
+
+def _replayed(key: str, cells: list[Published]) -> tuple[list[Comparison], dict[str, Any]]:
+    """One data set's comparisons, and its entry in the experiment that replays Table 4."""
+    one = Replay(key, cells)
+    params = {
+        name: one.params(name) | {"radius": one.ours(name).radius} for name in ("nrs", "frsint", *SCANNED, "arnrje")
+    }
+    return list(one.comparisons()), {
+        "name": key,
+        "params": params,
+        "prefilter": {"fisher": one.genes} if one.genes else None,
+    }
+
+
+def _size_cell(cell: Published, sizes: Figures) -> Comparison:
+    ours, noise = sizes.get(cell.dataset, cell.algorithm, "size")
+    if cell.algorithm == "frsint" or catalog.entry(cell.dataset).stand_in:
+        return not_comparable(cell, ours, RECONSTRUCTED if cell.algorithm == "frsint" else STAND_IN)
+    radius = "the radius of the scan for Table 3" if cell.algorithm in SCANNED else "ARNRJE's radius"
+    cause = {"arnrje": AS_PRINTED, "nrs": "The paper gives no settings for NRS."}.get(
+        cell.algorithm, "The paper prints no radius."
+    )
+    return judged(cell, ours, noise, f"{SIZE_REPEATS}×10 folds at {radius}." * (cell.algorithm != "none"), cause)
+
+
+def _derived_cell(cell: Published, done: list[Comparison]) -> Comparison:
+    """Averages, and the differences that the text draws from the tables."""
+    metric = cell.metric.removesuffix("_gain_points")
+
+    def column(algorithm: str) -> Array:
+        wanted = (algorithm, cell.classifier, metric)
+        return np.array(
+            [
+                float(each.ours)
+                for each in done
+                if (each.cell.algorithm, each.cell.classifier, each.cell.metric) == wanted
+                and cell.dataset in ("average", "each", each.cell.dataset)
+            ]
+        )
+
+    values = 100 * (column(cell.algorithm) - column(cell.against)) if cell.params else column(cell.algorithm)
+    ours = f"{values.min():.1f} to {values.max():.1f}" if cell.dataset == "each" else float(values.mean())
+    if cell.dataset in ("average", "each"):
+        return not_comparable(cell, ours, "It spans our stand-in data set.")
+    return not_comparable(cell, ours, "A rounded difference of two table cells, which are judged on their own.")
+
+
+def compare(jobs: int | None) -> list[Comparison]:
+    cells = published("sun2019")
+    keys = [cell.dataset for cell in cells if cell.metric == "rows"]
+    with local_workers(jobs):
+        replays = Parallel()(delayed(_replayed)(key, [cell for cell in cells if cell.dataset == key]) for key in keys)
+    algorithms = ["none", "nrs", "frsint", *({"name": name, "prefiltered": False} for name in SCANNED), "arnrje"]
+    config = {"datasets": [entry for _, entry in replays], "algorithms": algorithms, "classifiers": "knn"}
+    sizes = Figures(replay("sun2019-sizes", jobs, cv={"repeats": SIZE_REPEATS}, **config).records())
+    done = [each for comparisons, _ in replays for each in comparisons]
+    done += [_size_cell(cell, sizes) for cell in cells if cell.metric == "size" and cell.dataset in keys]
+    by_cell = {each.cell: each for each in done}
+    return [by_cell.get(cell) or _derived_cell(cell, done) for cell in cells]
