@@ -138,3 +138,11 @@ def self_information(granules: NeighborhoodGranules) -> Array:
     lower, upper = granules.approximation_sizes
     precision = np.maximum(lower / upper, 1e-12)
     return -((1 - precision) * np.log(precision)).sum(axis=1)
+
+
+@measure()
+def relative_margin(granules: NeighborhoodGranules) -> Array:
+    """The mean of r / (o + r), from the squared distances to the nearest rival and the nearest of the row's class."""
+    # The offset makes equal rows count ½, and the cap stands in where there is no such row.
+    own, rival = (np.minimum(each, 1e9) + 1e-6 for each in (granules.nearest_own, granules.nearest_rival))
+    return (rival / (own + rival)).mean(axis=1)

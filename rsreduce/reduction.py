@@ -79,9 +79,16 @@ def reduce(
     )
     reduct = reducer(replace(problem.table, seed=int(random_state)) if random_state else problem.table)
     attributes = problem.positions(reduct.attributes)
-    outcome = reduct.stop_reason, problem.notes(reduct.discretised)
-    work = reduct.subsets_scored, reduct.rows_examined, reduct.lower_bound
-    return Result(attributes, problem.encoded.names_of(attributes), *reduct.explain(), *outcome, *work)
+    return Result(
+        attributes,
+        problem.encoded.names_of(attributes),
+        *reduct.explain(),
+        reduct.stop_reason,
+        problem.notes(reduct.discretised),
+        reduct.subsets_scored,
+        reduct.rows_examined,
+        reduct.lower_bound,
+    )
 
 
 TABLE_KEYWORDS = ("nominal", "scale", "prefilter", "keep_identifiers", "keep_empty_rows")

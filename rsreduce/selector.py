@@ -9,7 +9,6 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rsreduce.algorithms.own import find_algorithm
 from rsreduce.errors import InputError
 from rsreduce.reduction import reduce
 from rsreduce.table import Array
@@ -72,13 +71,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         given = {name: value for name in _KEYWORDS if (value := getattr(self, name)) is not None}
         for name in given.keys() & (self.params or {}).keys():
             raise InputError(f"{name} is given both as a keyword and in params")
-        algorithm = find_algorithm(self.algorithm)
-        self.result_ = reduce(
-            checked,
-            y,
-            algorithm,
-            **{"scale": self.scale, "random_state": self.random_state} | given | (self.params or {}),
-        )
+        common: dict[str, Any] = {"scale": self.scale, "random_state": self.random_state}
+        self.result_ = reduce(checked, y, self.algorithm, **common | given | (self.params or {}))
         self.attributes_, self.scores_ = np.array(self.result_.attributes), np.array(self.result_.scores)
         self.full_score_, self.stop_reason_ = self.result_.full_score, self.result_.stop_reason
         return self

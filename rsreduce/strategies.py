@@ -7,6 +7,7 @@ import numpy as np
 
 from rsreduce import limits, measures
 from rsreduce.data.scaling import own_coordinates
+from rsreduce.one_thread import one_thread
 from rsreduce.relations.balls import ball_groups
 from rsreduce.relations.neighborhood import NeighborhoodRelation
 from rsreduce.scoring import best_of
@@ -69,13 +70,12 @@ class DissimilarPairs:
 def attribute_groups(table: Table, n_groups: int, seed: int) -> Array:
     """Each attribute's k-means cluster. A nominal one goes with the indicator of its commonest value."""
     from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
 
     points, attribute = table.derived(own_coordinates)
     commonest_first = np.lexsort((-points.sum(axis=0), attribute))
     vectors = points.T[commonest_first[np.searchsorted(attribute, np.arange(table.n_attributes))]]
-    # Threads would change the order of sums, and equal columns may leave a cluster empty, which is harmless.
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+    # Equal columns may leave a cluster empty, which is harmless.
+    with one_thread(), warnings.catch_warnings(action="ignore"):
         return KMeans(min(n_groups, len(vectors)), n_init=1, random_state=seed).fit_predict(vectors)
 
 

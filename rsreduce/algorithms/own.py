@@ -62,7 +62,7 @@ class _OwnCallable(_Own):
     """Its parameters are those of its own signature, and their values are its own business."""
 
     @property
-    def defaults(self) -> dict[str, Any]:  # type: ignore[override]
+    def defaults(self) -> dict[str, Any]:
         return {}
 
     def resolve(self, params: Mapping[str, Any]) -> dict[str, Any]:

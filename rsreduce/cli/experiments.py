@@ -92,9 +92,8 @@ def folds(config: str, out: Path | None) -> None:
         raise InputError(f"{out / name} is already there, and may hold your work; choose another folder with --out")
     for name, content in files.items():
         write_whole(out / name, content)
-    click.echo(
-        f"Wrote {out}. Fill in {TEMPLATE}, then add {{name: imported, file: {(out / TEMPLATE).as_posix()}}} to the algorithms."
-    )
+    entry = f"{{name: imported, file: {(out / TEMPLATE).as_posix()}}}"
+    click.echo(f"Wrote {out}. Fill in {TEMPLATE}, then add {entry} to the algorithms.")
 
 
 def _show_tables(sheets: "list[Sheet]") -> None:

@@ -84,9 +84,8 @@ def reduce_command(
     else:
         shown = {name: value for name, value in (chosen.defaults | params).items() if value is not None}
         fidelity = " (our reconstruction)" * (chosen.fidelity == "reconstructed")
-        click.echo(
-            f"\n{chosen.name}{fidelity}{': ' * bool(shown)}{', '.join(f'{name}={value}' for name, value in shown.items())}"
-        )
+        settings = ", ".join(f"{name}={value}" for name, value in shown.items())
+        click.echo(f"\n{chosen.name}{fidelity}{': ' * bool(shown)}{settings}")
         _explain(result, dataset.X.shape[1])
     if output:
         from rsreduce.data.files import table_bytes
@@ -96,7 +95,7 @@ def reduce_command(
         rows = (
             file.rows_with(result.attributes) if file else iter([list(frame.columns), *frame.to_numpy(object).tolist()])
         )
-        write_whole(output, table_bytes(rows, output.suffix.lower(), file and file.roles.sheet.separator))
+        write_whole(output, table_bytes(rows, output.suffix.lower(), file.roles.sheet.separator if file else None))
         click.echo(f"Wrote {output}", err=True)
 
 

@@ -65,7 +65,7 @@ def _joined_labels(roles: Roles, path: Path, options: FileOptions) -> pd.Series:
     samples = _sample_names(roles)
     with _naming(path):
         own = FileOptions(encoding=options.encoding, case=options.case, target=options.target, header=False)
-        listed = Roles(read_sheet(path, own), FileOptions(target=-1))
+        listed = Roles(read_sheet(path, own), FileOptions(target=[-1]))
         if _sample_names(listed)[0] not in samples:  # then the first line is a header
             own = own.model_copy(update={"header": True})
         listed = Roles(read_sheet(path, own), own)

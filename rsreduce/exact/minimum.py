@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import monotonic
 
 import numpy as np
@@ -53,8 +53,8 @@ class Minimum:
         )
         explain = Path(table, scorer, relation.under(sorted(best))).explain
         scored = greedy.subsets_scored + scorer.subsets_scored + discernibility.subsets_scored
-        work = {"subsets_scored": scored, "rows_examined": scored * table.n_rows, "lower_bound": min(bound, len(best))}
-        return replace(greedy, attributes=sorted(best), stop_reason=reason, explain=explain, **work)
+        work = scored, scored * table.n_rows
+        return Reduct(sorted(best), reason, explain, *work, relation.discretised, min(bound, len(best)))
 
 
 def _smallest(weights: Array, best_size: int, deadline: float) -> tuple[list[int], int]:

@@ -70,7 +70,7 @@ def _method(method: Method) -> MethodInfo:
         given=method.swept if method.leader else method.given,
         swept=method.swept,
         headline=method.headline,
-        leader=method.leader and method.leader.label,
+        leader=method.leader.label if method.leader else None,
         timed=method.timed,
         # A control that follows another algorithm is listed by that one's values.
         settings=[
@@ -86,7 +86,7 @@ def _case(case: Case, problem: str | None) -> CaseInfo:
         label=case.label,
         source=Path(case.source).name,
         methods=methods,
-        fisher=case.prefilter and case.prefilter.fisher,
+        fisher=case.prefilter.fisher if case.prefilter else None,
         problem=problem,
     )
     if isinstance(case.source, str):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
+from pydantic import ValidationError
 
 from rsreduce.errors import InputError, RsreduceError
 from rsreduce.experiment.records import FitRecord, Manifest, Record, ReductRecord, TimingRecord
@@ -90,8 +91,10 @@ def open_store(folder: Path, create: bool = False) -> Iterator[Store]:
             f"cannot use {path}: {error}. What was stored before is intact; make room or fix the cause, "
             "then run the same command again"
         ) from None
-    except sqlite3.DatabaseError as error:
-        raise InputError(f"{path} is not a results store ({error}); move it away or choose another folder") from None
+    except (sqlite3.DatabaseError, ValidationError) as error:
+        raise InputError(
+            f"{path} is not a results store ({str(error)[:80]}); move it away or choose another folder"
+        ) from None
 
 
 @contextmanager

@@ -3,11 +3,10 @@
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 import sklearn
-from threadpoolctl import ThreadpoolController
 
 from rsreduce.algorithms.warm_up import warm_up
 from rsreduce.data.scaling import Coordinates
@@ -21,6 +20,7 @@ from rsreduce.experiment.methods import Setting
 from rsreduce.experiment.records import TEST, FitRecord, Record, ReductRecord, TimingRecord, class_type
 from rsreduce.experiment.splits import assign_folds
 from rsreduce.experiment.timing import steady_seconds
+from rsreduce.one_thread import one_thread
 from rsreduce.reduction import prepared
 from rsreduce.search import Reduct
 from rsreduce.table import Array, Table
@@ -63,14 +63,8 @@ class Task:
         return not self.settings and not (self.evaluation and self.evaluation.missing(self.evaluation.known))
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
 def perform(task: Task) -> tuple[str, list[Record]]:
-    # One thread here too, where the parent does the work itself: threads would change KNN's ties.
-    with _thread_pools().limit(limits=1), warnings.catch_warnings():
+    with one_thread(), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
         table = task.training.table()
         records = list(_reduce(task, table))

@@ -99,8 +99,8 @@ def yan2022(summary: Summary) -> Iterator[Claim]:
 
     time, rows = (100 * np.mean([pair[name] for pair in pairs]) for name in ("time ratio", "rows ratio"))
     verdict, detail = tested("seconds", pairs)
-    finding = f"{verdict} on equal kernels: ARIPA examines {rows:.0f}% of the rows but takes {time:.0f}% of the time, which is {detail}."
-    yield "ARIPA cuts the time to between 33% and 55%.", finding
+    finding = f"{verdict} on equal kernels: ARIPA examines {rows:.0f}% of the rows and takes {time:.0f}% of the time"
+    yield "ARIPA cuts the time to between 33% and 55%.", f"{finding}, which is {detail}."
     verdict, detail = tested("distance", [pair for pair in pairs if pair["beta"]])
     yield (
         "ARIPA-IVPR has more stable reducts than IVPR when beta is above 0.",

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
+from sklearn.exceptions import ConvergenceWarning
 
 from rsreduce.data import catalog
 from rsreduce.experiment.workers import local_workers
@@ -25,6 +26,10 @@ RECONSTRUCTED = "Our FRSINT's settings are reconstructed."
 AS_PRINTED = (
     "The printed algorithm does not give the printed subsets; no other scaling, distance or stop rule tried does."
 )
+_CELL_CAUSES = {
+    "nrs": "The paper gives no subset or settings for NRS.",
+    "recall": "Tables 7 and 8 mix weighted recall with that of one class, and no reading fits.",
+}
 _SHAPE_CAUSES = {
     "wdbc": "The paper counts the identifier.",
     "wpbc": "The paper counts time, which is part of the outcome.",
@@ -61,10 +66,11 @@ class Replay:
     def versions(self) -> list[Version]:
         X, y = catalog.load_dataset(self.key, restore=["time"] if self.key == "wpbc" else [])
         values, (classes, labels) = X.to_numpy(), np.unique(y, return_inverse=True)
-        parts = {
+        readings: dict[str, dict[str, Any]] = {
             "segmentation": {"": np.s_[:, :], "the 210-row file": np.s_[:210, :]},
             "wpbc": {"time and the next 31 columns": np.s_[:, :32], "time and all 32 columns": np.s_[:, :]},
-        }.get(self.key, {"": np.s_[:, :]})
+        }
+        parts = readings.get(self.key, {"": np.s_[:, :]})
         return [Version(name, values[part], labels[part[0]], classes.tolist()) for name, part in parts.items()]
 
     def subset(self, algorithm: str) -> list[int]:
@@ -79,7 +85,7 @@ class Replay:
         return {"min_gain": 0.01} if self.genes and algorithm != "arnrje" else {}
 
     def _ours(self, algorithm: str) -> Found:
-        """Our reduct at the paper's radius or, where it prints none, the one of a scan that is nearest to its subset."""
+        """Our reduct at the paper's radius or, where it prints none, a scan's nearest to its subset."""
         scan = algorithm in SCANNED and not self.stand_in
         radii = RADII if scan else [float(self.printed["arnrje", "radius"])]
         prefilter = {"fisher": self.genes} if self.genes and algorithm not in SCANNED else None
@@ -139,17 +145,22 @@ class Replay:
     def _is_published(self, algorithm: str) -> bool:
         return (algorithm, "subset") in self.printed and not self.stand_in
 
-    def _predictions(self, algorithm: str, version: int, model: str, seed: int = 1) -> Array:
+    def _predictions(self, algorithm: str, version: int, model: str, seed: int = 1) -> Array | None:
         values, labels = self.versions[version].values, self.versions[version].labels
         if algorithm != "none":
             numbers = self.subset(algorithm) if self._is_published(algorithm) else self.ours(algorithm).attributes
             values = values[:, np.sort(numbers) - 1]
-        return weka.cross_validated(values, labels, weka.MODELS[model], seed)
+        try:
+            return weka.cross_validated(values, labels, weka.MODELS[model], seed)
+        except ConvergenceWarning:
+            return None
 
     def _readings(self, cell: Published, version: int, model: str, seed: int = 1) -> dict[str, float]:
         """What the cell could mean, the plainest first. Weighted recall equals accuracy."""
-        data = self.versions[version]
-        hits = self.predictions(cell.algorithm, version, model, seed) == data.labels
+        data, predicted = self.versions[version], self.predictions(cell.algorithm, version, model, seed)
+        if predicted is None:
+            return {}
+        hits = predicted == data.labels
         by_class = {
             f"the recall of class {name}": hits[data.labels == label].mean() for label, name in enumerate(data.classes)
         }
@@ -164,9 +175,10 @@ class Replay:
             if self._is_published(cell.algorithm)
             else "our reduct at ARNRJE's radius"
         )
-        how, ours = f"WEKA's protocol on {subset}", next(iter(self._readings(cell, 0, models[0]).values()))
+        how, roughly = f"WEKA's protocol on {subset}", "scaled linear SVM" if cell.classifier == "svm" else models[0]
         if self.stand_in or cell.algorithm == "frsint":
-            return not_comparable(cell, ours, f"{how}. {STAND_IN if self.stand_in else RECONSTRUCTED}")
+            reason = f"{how}: {roughly}. {STAND_IN if self.stand_in else RECONSTRUCTED}"
+            return not_comparable(cell, self._plainest(cell, roughly), reason)
         # Without a published subset there is too little to go on for a scan to mean anything.
         scanned = [(version, model) for version in range(len(self.versions)) for model in models]
         for version, model in scanned[: 1 if cell.algorithm == "nrs" else None]:
@@ -178,15 +190,21 @@ class Replay:
                     )
                     return judged(cell, value, 0, f"{how}: {details}.{scan}")
         # On raw values a linear SVM can take a minute a run, so its noise is measured on scaled ones.
-        noisy = "scaled linear SVM" if cell.classifier == "svm" else models[0]
-        runs = [next(iter(self._readings(cell, 0, noisy, seed).values())) for seed in range(1, RESHUFFLES + 1)]
-        causes = {"recall": "Tables 7 and 8 mix weighted recall with that of one class, and no reading fits."}
-        cause = (
-            "The paper gives no subset or settings for NRS."
-            if cell.algorithm == "nrs"
-            else causes.get(cell.metric, UNKNOWN)
-        )
-        return judged(cell, ours, float(np.std(runs, ddof=1)), f"{how}: {models[0]}.", cause)
+        noise = float(np.std([self._plainest(cell, roughly, seed) for seed in range(1, RESHUFFLES + 1)], ddof=1))
+        cause = _CELL_CAUSES.get(cell.algorithm) or _CELL_CAUSES.get(cell.metric) or self._count_cause(cell)
+        if self._readings(cell, 0, models[0]):
+            return judged(cell, self._plainest(cell, models[0]), noise, f"{how}: {models[0]}.", cause)
+        how += f": {roughly}, since on raw values it does not converge."
+        return judged(cell, self._plainest(cell, roughly), noise, how, cause)
+
+    def _plainest(self, cell: Published, model: str, seed: int = 1) -> float:
+        return next(iter(self._readings(cell, 0, model, seed).values()))
+
+    def _count_cause(self, cell: Published) -> str:
+        sizes = {len(version.labels) for version in self.versions}
+        if any(abs(round(float(cell.value) * size) / size - float(cell.value)) <= 1e-4 for size in sizes):
+            return UNKNOWN
+        return "The published figure is no whole number of rows, so it is not from one run on this table."
 
 
 def _replayed(key: str, cells: list[Published]) -> tuple[list[Comparison], dict[str, Any]]:
@@ -207,9 +225,7 @@ def _size_cell(cell: Published, sizes: Figures) -> Comparison:
     if cell.algorithm == "frsint" or catalog.entry(cell.dataset).stand_in:
         return not_comparable(cell, ours, RECONSTRUCTED if cell.algorithm == "frsint" else STAND_IN)
     radius = "the radius of the scan for Table 3" if cell.algorithm in SCANNED else "ARNRJE's radius"
-    cause = {"arnrje": AS_PRINTED, "nrs": "The paper gives no settings for NRS."}.get(
-        cell.algorithm, "The paper prints no radius."
-    )
+    cause = {"arnrje": AS_PRINTED, "nrs": _CELL_CAUSES["nrs"]}.get(cell.algorithm, "The paper prints no radius.")
     return judged(cell, ours, noise, f"{SIZE_REPEATS}×10 folds at {radius}." * (cell.algorithm != "none"), cause)
 
 

@@ -11,6 +11,8 @@ from sklearn.svm import SVC
 from rsreduce.table import Array
 
 FOLDS = 10
+# On raw values a linear SVM may never converge. Past this it raises ConvergenceWarning.
+MOST_ITERATIONS = 3_000_000
 Model = Callable[[Array, Array, Array], Array]  # (training rows, their labels, test rows) → predictions
 
 
@@ -68,9 +70,8 @@ def libsvm(kernel: str, scaled: bool = False) -> Model:
         training, test = (np.where(np.isnan(rows), means, rows) for rows in (training, test))
         if scaled:
             training, test = map(MinMaxScaler().fit(training).transform, (training, test))
-        # LIBSVM itself gives up after this many iterations, which raw values can need.
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            return SVC(kernel=kernel, gamma="auto", max_iter=10_000_000).fit(training, labels).predict(test)
+        with warnings.catch_warnings(action="error", category=ConvergenceWarning):
+            return SVC(kernel=kernel, gamma="auto", max_iter=MOST_ITERATIONS).fit(training, labels).predict(test)
 
     return predict
 

@@ -79,4 +79,4 @@ class Relation(ABC):
 
     @abstractmethod
     def parting(self, row: int, others: Array) -> Array:
-        """Others × all attributes: True where an attribute tells the rows apart, or weights that do above a sum of 1."""
+        """Others × all attributes: whether each tells the rows apart, or weights that do above a sum of 1."""

@@ -92,6 +92,20 @@ class NeighborhoodGranules(Granules):
         totals = self._tally(ANY, EACH_RIVAL_CLASS)
         return self.by_class(totals.of_row > self._space.limit), self.class_sizes + totals.rows_meeting.T
 
+    def _nearest(self, over: int) -> Array:
+        nearest = self._tally(NEAREST, over).of_row
+        nearest[nearest > self._space.limit] = np.inf
+        return nearest
+
+    @cached_property
+    def nearest_own(self) -> Array:
+        """The distance, squared if Euclidean, to the nearest other neighbor of the row's class; infinite for none."""
+        return self._nearest(OWN_CLASS)
+
+    @cached_property
+    def nearest_rival(self) -> Array:
+        return self._nearest(RIVALS)
+
     # The fuzzy statistics. Under the Chebyshev metric, 1 - distance is the least similarity on any attribute.
 
     @cached_property
@@ -104,8 +118,7 @@ class NeighborhoodGranules(Granules):
 
     @cached_property
     def closest_rival_similarity(self) -> Array:
-        nearest = self._tally(NEAREST, RIVALS).of_row
-        return np.where(nearest <= min(self._space.limit, 1.0), 1 - nearest, 0.0)
+        return np.maximum(1 - self.nearest_rival, 0)
 
     @cached_property
     def predicted_class(self) -> Array:

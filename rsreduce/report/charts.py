@@ -108,7 +108,7 @@ def _radars(summary: Summary) -> Iterator[Chart]:
             for row, case in enumerate(first.cases)
         ]
         spokes = [_marked(method_cell(method)) for method in first.methods]
-        caption = f"{METRICS[metric].title.removesuffix(' (%)')} in percent; each title gives the values at the centre and the rim."
+        caption = METRICS[metric].title.removesuffix(" (%)") + " in percent; a title gives the scale, centre to rim."
         for page, start in enumerate(range(0, len(charts), _RADARS_IN_A_FIGURE), 1):
             draw = partial(drawing.radars, spokes, dict(charts[start : start + _RADARS_IN_A_FIGURE]))
             yield Chart(f"radar-{metric}-{page}", f"{caption} {protocol_text(summary)}", draw)

@@ -82,7 +82,7 @@ def _axes(figure: Figure, left: float, bottom: float, width: float, height: floa
 def lines(x_label: str, plots: dict[str, list[Series]], log_x: bool = False, joined: bool = True) -> Figure:
     """Plots stacked over one x axis, by their y labels."""
     each_height = 1.9 if len(plots) == 1 else 1.35
-    look = {} if joined else {"linestyle": "", "markersize": 5}
+    look: dict[str, Any] = {} if joined else {"linestyle": "", "markersize": 5}
     figure = _under_a_legend(
         0.38 + each_height * len(plots), [each for plot in plots.values() for each in plot], **look
     )
@@ -93,7 +93,7 @@ def lines(x_label: str, plots: dict[str, list[Series]], log_x: bool = False, joi
             if len(series.x):
                 axes.plot(series.x, series.y, **series.look() | look)
             else:
-                axes.axhline(series.y[0], **series.look() | {"marker": ""})
+                axes.axhline(series.y[0], **series.look()).set_marker("")
         axes.set_ylabel(y_label)
         axes.yaxis.set_major_locator(MaxNLocator(5))
         axes.grid(axis="y", color="0.9", linewidth=0.5)

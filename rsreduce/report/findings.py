@@ -41,7 +41,7 @@ def findings(summary: Summary, all_scores: list[Scores], paper: Summary | None) 
             )
     classifier = summary.classifiers[0]
     if leaders := _leaders(scores_of(summary, classifier, "reduction_rate"), "reduction_rate"):
-        yield f"The smallest reducts are those of {leaders[0]}, which leave out {100 * leaders[1]:.1f}% of the attributes."
+        yield f"The smallest reducts, {100 - 100 * leaders[1]:.1f}% of the attributes, are those of {leaders[0]}."
     if leaders := _leaders(scores_of(summary, classifier, "nogueira"), "nogueira"):
         yield f"The most stable reducts are those of {leaders[0]}, with a Nogueira index of {leaders[1]:.3f}."
     if leaders := _leaders(scores_of(summary, "", "time"), "time"):
@@ -50,4 +50,4 @@ def findings(summary: Summary, all_scores: list[Scores], paper: Summary | None) 
     if theirs and ours.means.size and (theirs.cases, theirs.methods) == (ours.cases, ours.methods):
         reducing = [method.algorithm != "none" for method in ours.methods]
         gain = 100 * float(np.mean((theirs.means - ours.means)[:, reducing if any(reducing) else slice(None)]))
-        yield f"The paper's own protocol changes the mean accuracy of the reducts under {classifier} by {gain:+.2f} points."
+        yield f"The paper's own protocol changes the reducts' accuracy under {classifier} by {gain:+.2f} points."
