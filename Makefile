@@ -15,6 +15,10 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+verify: $(VENV)/installed
+	$(BIN)/rsreduce verify --out build/verify --against results/verify
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python scripts/benchmark.py $(ARGS)

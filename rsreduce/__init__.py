@@ -7,7 +7,7 @@ from rsreduce.errors import DataUnavailableError, InputError, RsreduceError
 
 if TYPE_CHECKING:
     from rsreduce.data.catalog import load_dataset
-    from rsreduce.exact.queries import Check, all_reducts, check_subset, core
+    from rsreduce.inquiry import Check, all_reducts, check_subset, core
     from rsreduce.measures import measure
     from rsreduce.reduction import Result, reduce
     from rsreduce.selector import ReductSelector
@@ -34,7 +34,7 @@ _HOMES = {
     "measure": "measures",
     "ReductSelector": "selector",
     **dict.fromkeys(("reduce", "Result"), "reduction"),
-    **dict.fromkeys(("core", "all_reducts", "check_subset", "Check"), "exact.queries"),
+    **dict.fromkeys(("core", "all_reducts", "check_subset", "Check"), "inquiry"),
 }
 
 

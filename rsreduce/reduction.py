@@ -10,6 +10,7 @@ from rsreduce.algorithms.own import find_algorithm
 from rsreduce.data.encoding import Encoded, encode
 from rsreduce.data.fisher import fisher_ranking
 from rsreduce.errors import InputError
+from rsreduce.relations.threads import using_threads
 from rsreduce.table import Array, Table
 
 
@@ -45,6 +46,7 @@ def reduce(
     keep_identifiers: bool = False,
     keep_empty_rows: bool = False,
     random_state: int | None = None,
+    threads: int | None = None,
     **params: Any,
 ) -> Result:
     """Find a reduct of the columns of `X` for the classes `y`.
@@ -60,6 +62,7 @@ def reduce(
         keep_identifiers: Whether row numbers and all-distinct text may be picked.
         keep_empty_rows: Whether rows that are all gaps take part.
         random_state: The seed, for an algorithm that draws at random. The default is 0.
+        threads: How many a large table's neighborhoods may use; by default all cores. It changes no result.
         **params: The algorithm's own parameters, such as `radius`.
 
     Raises:
@@ -71,18 +74,22 @@ def reduce(
     [12, 9, 6, 4, 10, 0]
     """
     chosen = find_algorithm(algorithm)
-    reducer = chosen.recipe(**chosen.resolve(params))
-    if random_state is not None and not (isinstance(random_state, int | np.integer) and 0 <= random_state < 2**32):
-        raise InputError(f"random_state should be a whole number from 0 to 2**32 - 1, but is {random_state!r}")
+    params = chosen.resolve(params)
+    reducer, keep_empty_rows = chosen.recipe(**params), keep_empty_rows or gaps_are_values(params)
+    for name, value, least in (("random_state", random_state, 0), ("threads", threads, 1)):
+        if value is not None and not (isinstance(value, int | np.integer) and least <= value < 2**32):
+            raise InputError(f"{name} should be a whole number from {least} to 2**32 - 1, but is {value!r}")
     problem = Problem.of(
         X, y, nominal, scale, prefilter if chosen.prefiltered else None, keep_identifiers, keep_empty_rows
     )
-    reduct = reducer(replace(problem.table, seed=int(random_state)) if random_state else problem.table)
+    with using_threads(threads):
+        reduct = reducer(replace(problem.table, seed=int(random_state)) if random_state else problem.table)
+        scores = reduct.explain()
     attributes = problem.positions(reduct.attributes)
     return Result(
         attributes,
         problem.encoded.names_of(attributes),
-        *reduct.explain(),
+        *scores,
         reduct.stop_reason,
         problem.notes(reduct.discretised),
         reduct.subsets_scored,
@@ -148,6 +155,11 @@ def _fisher_size(prefilter: Any) -> int | None:
         case {"fisher": int() | np.integer() as size, **others} if size >= 1 and not others:
             return int(size)
     raise InputError(f"prefilter should look like {{'fisher': 50}}, but is {prefilter!r}")
+
+
+def gaps_are_values(params: dict[str, Any]) -> bool:
+    """Then a row that is all gaps is a row like any other."""
+    return params.get("gaps") == "value" and params.get("radius") is None
 
 
 def empty_rows(table: Table) -> Array:

@@ -1,6 +1,11 @@
 """Helpers for tests that run experiments."""
 
 import re
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -32,7 +37,7 @@ def computed(result):
 
 
 def summary(out="out"):
-    return pd.read_csv(Path(out, "summary.csv"), converters=dict.fromkeys(["params", "classifier", "notes"], str))
+    return pd.read_csv(Path(out, "summary.csv"), keep_default_na=False, na_values={"mean": "", "std": ""})
 
 
 def figure(metric, algorithm, out="out", **where):
@@ -49,3 +54,23 @@ def tables_without_times(out):
     return {name: text for name, text in files.items() if not name.startswith(timed)} | {
         "summary": summary(out).query("metric != 'time'").to_csv()
     }
+
+
+def stored(query, out="out"):
+    with closing(sqlite3.connect(Path(out, "store.sqlite"), timeout=60)) as db:
+        return db.execute(query).fetchone()[0]
+
+
+def start(*arguments, **options):
+    command = [sys.executable, "-m", "rsreduce", "run", "config.yaml", "--out", "out", *arguments]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options)
+
+
+def wait_for_some_work(process):
+    while (
+        not Path("out/store.sqlite").exists()
+        or not stored("PRAGMA user_version")
+        or not stored("SELECT count(*) FROM fits")
+    ):
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.01)

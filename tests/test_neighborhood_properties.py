@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from samples import make_sample, radii, samples
 
 from rsreduce.data.fisher import fisher_scores
-from rsreduce.relations import base, neighborhood, neighborhood_granules
+from rsreduce.relations import base, neighborhood, neighborhood_granules, threads
 from rsreduce.relations.kernels import pair_bits, pair_lists
 from rsreduce.relations.neighborhood import Neighborhood
 
@@ -125,6 +125,13 @@ def test_batches_of_candidates_change_nothing(algorithm, monkeypatch):
     monkeypatch.setattr(base.Relation, "addition_cells", 1)
     monkeypatch.setattr(base.Relation, "removal_cells", 1)
     assert sample.reduce(algorithm, radius=0.3).attributes == at_once.attributes
+
+
+@pytest.mark.parametrize("algorithm", ["nrs", "arnrje", "finen", "frsint", "fgs-kappa", "mnar", "auto"])
+def test_threads_change_nothing(algorithm, monkeypatch):
+    monkeypatch.setattr(threads, "FEWEST_ROWS_PER_THREAD", 100)
+    sample = make_sample(3, 700, 9, 3, ("real", "grid"), 0.01)
+    assert sample.reduce(algorithm, threads=1) == sample.reduce(algorithm, threads=3)
 
 
 @given(samples())

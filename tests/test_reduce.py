@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import rsreduce
-from rsreduce import InputError, reduce, reduction
+from rsreduce import InputError, inquiry, reduce, reduction, selector
 from rsreduce.algorithms import ALGORITHMS
 from rsreduce.data import catalog
 
@@ -138,7 +138,7 @@ def test_errors_name_the_cause(X, y, params, message):
         reduce(X, y, **params)
 
 
-@pytest.mark.parametrize("module", [reduction, catalog])
+@pytest.mark.parametrize("module", [reduction, catalog, inquiry, selector])
 def test_docstring_examples(module):
     result = doctest.testmod(module)
     assert result.attempted

@@ -4,38 +4,28 @@ import os
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
-from runs import SMALL, computed, figure, run, summary, tables_without_times, write_config
+from runs import (
+    SMALL,
+    computed,
+    figure,
+    run,
+    start,
+    stored,
+    summary,
+    tables_without_times,
+    wait_for_some_work,
+    write_config,
+)
 
 from rsreduce.experiment import cases, provenance, tasks
 from rsreduce.experiment.store import exclusive
 
 LONGER = {"datasets": ["wine", "wdbc"], "classifiers": ["knn", "svm", "cart"], "cv": {"folds": 10, "repeats": 3}}
-
-
-def stored(query, out="out"):
-    with closing(sqlite3.connect(Path(out, "store.sqlite"), timeout=60)) as db:
-        return db.execute(query).fetchone()[0]
-
-
-def start(*arguments, **options):
-    command = [sys.executable, "-m", "rsreduce", "run", "config.yaml", "--out", "out", *arguments]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options)
-
-
-def wait_for_some_work(process):
-    while (
-        not Path("out/store.sqlite").exists()
-        or not stored("PRAGMA user_version")
-        or not stored("SELECT count(*) FROM fits")
-    ):
-        assert process.poll() is None, process.communicate()
-        time.sleep(0.01)
 
 
 def test_a_killed_run_resumes_to_the_same_tables_on_any_number_of_workers(cli):

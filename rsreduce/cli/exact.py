@@ -11,13 +11,13 @@ from rsreduce.cli.one_table import json_option, set_option, showing_progress, ta
 from rsreduce.cli.table_options import description, load_table, settings_of, table_options
 
 if TYPE_CHECKING:
-    from rsreduce.exact.queries import Inquiry
+    from rsreduce.inquiry import Inquiry
 
 _RELATION = "Rows are compared on discrete values, or by neighborhoods with --set radius=R."
 
 
 def _inquiry(table: str, assignments: tuple[str, ...], given: dict[str, Any]) -> "Inquiry":
-    from rsreduce.exact.queries import Inquiry
+    from rsreduce.inquiry import Inquiry
 
     params = settings_of(assignments)
     dataset, file = load_table(table, given)

@@ -21,7 +21,7 @@ from rsreduce.experiment.records import TEST, FitRecord, Record, ReductRecord, T
 from rsreduce.experiment.splits import assign_folds
 from rsreduce.experiment.timing import steady_seconds
 from rsreduce.one_thread import one_thread
-from rsreduce.reduction import prepared
+from rsreduce.reduction import gaps_are_values, prepared
 from rsreduce.search import Reduct
 from rsreduce.table import Array, Table
 from rsreduce.user_code import described
@@ -80,7 +80,8 @@ def _reduce(task: Task, table: Table) -> Iterator[Record]:
     warm_up(setting.algorithm for setting in task.settings if setting.key in task.timed)
     for setting in sorted(task.settings, key=lambda setting: setting.leader is not None):
         try:
-            searched, columns = table.derived(prepared, setting.fisher, training.keep_empty_rows)
+            keep_empty_rows = training.keep_empty_rows or gaps_are_values(setting.params)
+            searched, columns = table.derived(prepared, setting.fisher, keep_empty_rows)
             reducer = _reducer(setting, training, sizes)
             if setting.key in task.timed:
                 reduct, seconds, runs = steady_seconds(reducer, searched)

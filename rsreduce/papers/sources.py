@@ -60,8 +60,7 @@ NO_RUN = Run(Figures(), Figures(), 0)
 
 
 def _figures_in(path: Path) -> Figures:
-    texts = dict.fromkeys(("dataset", "algorithm", "params", "classifier"), str)
-    return Figures(pd.read_csv(path, converters=texts).to_dict("records"))
+    return Figures(pd.read_csv(path, keep_default_na=False, na_values={"mean": "", "std": ""}).to_dict("records"))
 
 
 def runs_in(folders: Sequence[Path]) -> dict[str, Run]:

@@ -188,7 +188,8 @@ class Replay:
                     scan = " Found by a scan over kernels, files and kinds of recall." * bool(
                         version or place or model != models[0]
                     )
-                    return judged(cell, value, 0, f"{how}: {details}.{scan}")
+                    chance = " One class has few possible values, so the match may be chance." * bool(place)
+                    return judged(cell, value, 0, f"{how}: {details}.{scan}{chance}")
         # On raw values a linear SVM can take a minute a run, so its noise is measured on scaled ones.
         noise = float(np.std([self._plainest(cell, roughly, seed) for seed in range(1, RESHUFFLES + 1)], ddof=1))
         cause = _CELL_CAUSES.get(cell.algorithm) or _CELL_CAUSES.get(cell.metric) or self._count_cause(cell)

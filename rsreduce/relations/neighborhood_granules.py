@@ -7,9 +7,10 @@ import numpy as np
 
 from rsreduce.relations.base import Granules
 from rsreduce.relations.kernels import labellings, pair_bits, tally
-from rsreduce.relations.kernels.boxes import scratch_for
+from rsreduce.relations.kernels.boxes import aligned, scratch_for
 from rsreduce.relations.kernels.lanes import LANES
 from rsreduce.relations.kernels.one_attribute import tally_windows
+from rsreduce.relations.kernels.pair_lists import PairLists
 from rsreduce.relations.kernels.tally import (
     ANY,
     CLOSEST,
@@ -21,6 +22,7 @@ from rsreduce.relations.kernels.tally import (
     RIVALS,
     SIMILARITY,
 )
+from rsreduce.relations.threads import in_parts
 from rsreduce.table import Array
 
 if TYPE_CHECKING:
@@ -62,9 +64,15 @@ class NeighborhoodGranules(Granules):
             tally_windows(space, what, over, self._attributes, self._orders, np.empty(n_classes, np.int64), totals)
             return totals
         # A search that ends early is quickest with the classes mixed; any other, with them apart.
-        sources = self._relation.sources(over, over != RIVALS or what < NEAREST, self._change < 0)
-        tally.tally(space, what, over, self._candidates, *sources, scratch_for(self.n_rows), totals)
-        return totals
+        *sources, kept = self._relation.sources(over, over != RIVALS or what < NEAREST, self._change < 0)
+        candidates = self._candidates
+
+        def work(share: PairLists) -> Array:
+            mine = totals._replace(rows_meeting=np.zeros_like(totals.rows_meeting), running=aligned(self._width))
+            tally.tally(space, what, over, candidates, *sources, share, scratch_for(self.n_rows), mine)
+            return mine.rows_meeting
+
+        return totals._replace(rows_meeting=sum(in_parts(kept, work), totals.rows_meeting))
 
     def by_class(self, statistic: Array) -> Array:
         return np.add.reduceat(statistic, self._space.class_starts[:-1], axis=1, dtype=np.float64)
@@ -129,15 +137,15 @@ class NeighborhoodGranules(Granules):
         if self.n_rows == 1 or not lonely.any():
             return majority
         relation, nearest = self._relation, np.zeros(self._shape, np.int64)
-        scratch = scratch_for(self.n_rows), np.empty((2, self._width))
-        _, *lists = relation.sources(CLOSEST, False, self._change < 0)
-        search = (
-            relation.boxes(classes_apart=False),
-            *lists,
-            np.asarray(lonely.any(axis=0)),
-            relation.rows.astype(float),
-        )
-        labellings.find_nearest(self._space, self._candidates, *search, *scratch, nearest)
+        _, known, added, kept = relation.sources(CLOSEST, False, self._change < 0)
+        search = self._space, self._candidates, relation.boxes(classes_apart=False), known, added
+        wanted, numbers = np.asarray(lonely.any(axis=0)), relation.rows.astype(float)
+
+        def work(share: PairLists) -> None:
+            scratch = scratch_for(self.n_rows), np.empty((2, self._width))
+            labellings.find_nearest(*search, share, wanted, numbers, *scratch, nearest)
+
+        in_parts(kept, work)
         class_of = np.zeros(relation.universe.table.n_rows, np.int64)
         class_of[relation.rows] = self.labels
         return np.where(lonely, class_of[nearest], majority)
@@ -152,9 +160,14 @@ class NeighborhoodGranules(Granules):
             float(self._change),
             np.log(np.arange(1.0, self.n_rows + 1)),
         )
-        entropies, sources = np.zeros(self._shape), relation.sources(EVERYONE, False, self._change < 0)
-        scratch = scratch_for(self.n_rows), scratch_for(self.n_rows), np.empty((3, self._width))
-        labellings.sum_entropies(self._space, self._candidates, labels, *sources, *scratch, entropies)
+        *sources, kept = relation.sources(EVERYONE, False, self._change < 0)
+        entropies, candidates = np.zeros(self._shape), self._candidates
+
+        def work(share: PairLists) -> None:
+            scratch = scratch_for(self.n_rows), scratch_for(self.n_rows), np.empty((3, self._width))
+            labellings.sum_entropies(self._space, candidates, labels, *sources, share, *scratch, entropies)
+
+        in_parts(kept, work)
         return entropies / max(1, len(relation.attributes) + self._change)
 
     @cached_property

@@ -1,6 +1,7 @@
 """How charts look: one journal column wide, with colors and markers that color-blind readers can tell apart."""
 
 import io
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -62,6 +63,10 @@ def short(text: str, most: int = 22) -> str:
     return text if len(text) <= most else f"{text[: most - 6]}…{text[-5:]}"
 
 
+def _wrapped(text: str) -> str:
+    return "\n".join(textwrap.wrap(text, 7, max_lines=3, placeholder="…"))
+
+
 def _under_a_legend(height: float, series: Sequence[Series], **look: Any) -> Figure:
     entries = {short(each.label, 30): Line2D([], [], **each.look() | look) for each in series}
     columns = max(1, min(4, 62 // (max(map(len, entries)) + 6)))
@@ -95,6 +100,7 @@ def lines(x_label: str, plots: dict[str, list[Series]], log_x: bool = False, joi
             else:
                 axes.axhline(series.y[0], **series.look()).set_marker("")
         axes.set_ylabel(y_label)
+        axes.margins(y=0.08)
         axes.yaxis.set_major_locator(MaxNLocator(5))
         axes.grid(axis="y", color="0.9", linewidth=0.5)
         if bottom:
@@ -132,7 +138,7 @@ def radars(spokes: list[str], charts: dict[str, list[Series]]) -> Figure:
         for name, direction in zip(spokes, directions, strict=False):
             across = "center" if abs(direction.real) < 0.2 else "left" if direction.real > 0 else "right"
             place = centre + (radius + 0.04) * direction + 0.04j * direction.imag
-            axes.text(place.real, place.imag, short(name, 8), ha=across, va="center", size=5.5)
+            axes.text(place.real, place.imag, _wrapped(name), ha=across, va="center", size=5.5, linespacing=0.9)
         axes.text(
             centre.real, centre.imag + radius + 0.22, f"{short(title, 20)}, {low:.0f}–{high:.0f}", ha="center", size=6.5
         )

@@ -30,3 +30,21 @@ def kd_tree_nrs(X: Array, y: Array, radius: float) -> list[int]:
         picked.append(min(left, key=lambda each: left[each].sum()))
         undecided = left[picked[-1]]
     return picked or attributes
+
+
+def matrix_reduct(X: Array, y: Array, measure: str) -> list[int]:
+    """IPR or ILCE on n × n boolean matrices: the core, then forward search. X holds discrete values and NaN."""
+    tolerant = [(column[:, None] == column) | np.isnan(column)[:, None] | np.isnan(column) for column in X.T]
+    rivals, attributes = y[:, None] != y, list(range(X.shape[1]))
+
+    def cost(subset: list[int]) -> int:
+        conflicts = rivals.copy()
+        for attribute in subset:
+            conflicts &= tolerant[attribute]
+        return int(conflicts.any(axis=1).sum() if measure == "ipr" else conflicts.sum())
+
+    target = cost(attributes)
+    picked = [each for each in attributes if cost([other for other in attributes if other != each]) > target]
+    while not picked or cost(picked) > target:
+        picked.append(min((each for each in attributes if each not in picked), key=lambda each: cost([*picked, each])))
+    return picked

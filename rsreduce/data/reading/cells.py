@@ -28,6 +28,9 @@ GAPS_AMONG_NUMBERS = frozenset(
 )
 
 
+_PLAIN_FORMS = {0xFEFF: None} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width letters and digits
+
+
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+"
     return re.compile(
@@ -43,7 +46,7 @@ OTHER_DATE = re.compile(r"\d\d?([./-])\d\d?\1(?:\d{4}|\d\d)(?: .*)?")
 
 def tidy(cell: str) -> str:
     """The text with one spelling of each accent, and without padding."""
-    return " ".join(unicodedata.normalize("NFC", cell).replace("\ufeff", "").split())
+    return " ".join(unicodedata.normalize("NFC", cell).translate(_PLAIN_FORMS).split())
 
 
 def is_gap(cell: str, missing: Collection[str]) -> bool:

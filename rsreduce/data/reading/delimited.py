@@ -9,6 +9,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
@@ -69,10 +70,9 @@ def _separator_of(head: list[str]) -> str:
         return declared[1]
 
     def agreeing(separator: str) -> int:
-        try:
-            widths = Counter(len(row) for _, row in records(head, separator) if len(row) > 1)
-        except InputError:
-            return 0
+        widths = Counter[int]()
+        with suppress(InputError):  # reading the whole file will report it
+            widths.update(len(row) for _, row in records(head, separator) if len(row) > 1)
         return max(widths.values(), default=0)
 
     # On a tie the comma comes last, since it is also the decimal mark of files that use the others.

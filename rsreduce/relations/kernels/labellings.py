@@ -17,7 +17,7 @@ from rsreduce.relations.kernels.lanes import (
     plus,
     store,
 )
-from rsreduce.relations.kernels.pair_lists import PairLists, keep, recall
+from rsreduce.relations.kernels.pair_lists import PairLists, is_mine, keep, recall
 from rsreduce.relations.kernels.tally import COUNT, NEAREST, Candidates, Space, distances, fold, largest_of, restart
 from rsreduce.table import TOLERANCE, Array
 
@@ -56,9 +56,11 @@ def sum_entropies(
     entropies: Array,
 ) -> None:
     """For each candidate and row, Σ c ln(|N| / c) over the labellings, c being the neighbors that share its label."""
-    used, n_rows = 0, len(space.labels)
+    used, n_rows = kept.first, len(space.labels)
     sizes, agreeing, total = running[0], running[1], running[2, : len(entropies)]
     for position in range(n_rows):
+        if not is_mine(kept, position):
+            continue
         row = np.int64(boxes.order[position])
         if known.length[row] < 0:
             query = Query(position, space.metric, candidates.removing, _NO_CLASS, False)
@@ -127,9 +129,11 @@ def find_nearest(
     nearest: Array,
 ) -> None:
     """For each candidate and wanted row, the least of the `numbers` of the other rows that tie for nearest."""
-    used, n_rows, n_blocks = 0, len(space.labels), boxes.values.shape[0]
+    used, n_rows, n_blocks = kept.first, len(space.labels), boxes.values.shape[0]
     least, winner = running[0], running[1]
     for position in range(n_rows):
+        if not is_mine(kept, position):
+            continue
         row = np.int64(boxes.order[position])
         if not wanted[row]:
             continue

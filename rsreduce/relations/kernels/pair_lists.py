@@ -19,6 +19,10 @@ class PairLists(NamedTuple):
     distance: Array
     reach: Array  # how far each row's list is complete, where that is not the radius
     longest: int
+    # A thread fills the lists from `first` on, for its part of the rows.
+    first: int = 0
+    part: int = 0
+    parts: int = 1
 
 
 def empty_lists(n_rows: int, longest: int) -> PairLists:
@@ -27,6 +31,12 @@ def empty_lists(n_rows: int, longest: int) -> PairLists:
     return PairLists(
         np.empty(n_rows, np.int32), length, np.empty(room, np.uint32), np.empty(room), np.empty(n_rows), longest
     )
+
+
+@inlined
+def is_mine(lists: PairLists, position: int) -> bool:
+    """Threads take turns at short runs of rows, which evens out the work."""
+    return lists.parts == 1 or position // 128 % lists.parts == lists.part
 
 
 @inlined

@@ -20,7 +20,7 @@ from rsreduce.relations.kernels.lanes import (
     plus,
     store,
 )
-from rsreduce.relations.kernels.pair_lists import PairLists, keep, recall
+from rsreduce.relations.kernels.pair_lists import PairLists, is_mine, keep, recall
 from rsreduce.table import Array
 
 # What is summed up. ANY is NEAREST, but content with the first neighbor.
@@ -168,9 +168,11 @@ def tally(
     Neighbors come from `known`, filtered by the attributes `added` since, or else from `boxes`, which must
     keep the classes apart unless the pass is over RIVALS.
     """
-    used, n_blocks = 0, boxes.values.shape[0]
+    used, n_blocks = kept.first, boxes.values.shape[0]
     by_class = over == EACH_RIVAL_CLASS
     for position in range(len(space.labels)):
+        if not is_mine(kept, position):
+            continue
         row = np.int64(boxes.order[position])
         own, searching, whole = int(space.labels[row]), known.length[row] < 0, True
         count = recall(known, row, space.columns, space.caps, added, space.metric, space.limit, found)

@@ -18,7 +18,7 @@ from rsreduce.data.encoding import columns_named
 from rsreduce.errors import InputError
 from rsreduce.exact.discernibility import Discernibility
 from rsreduce.exact.enumeration import every_reduct
-from rsreduce.reduction import TABLE_KEYWORDS, Problem
+from rsreduce.reduction import TABLE_KEYWORDS, Problem, gaps_are_values
 from rsreduce.scoring import Scorer
 
 
@@ -44,6 +44,7 @@ class Inquiry:
             raise InputError("time_limit is for the algorithm minimum")
         checked = algorithm_named("minimum").resolve(params)
         del checked["time_limit"]
+        about_table |= {"keep_empty_rows": True} if gaps_are_values(checked) else {}
         self.problem = Problem.of(X, y, **about_table)
         self.relation = relation_for(**checked)(self.problem.table)
         self.notes = self.problem.notes(self.relation.discretised)

@@ -1,0 +1,70 @@
+"""Timing, peak memory, and the rows of the benchmark's tables."""
+
+import multiprocessing
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Row:
+    job: str
+    ours: str
+    other: str = ""
+    result: str = ""
+    target: str = ""
+    met: bool | None = None
+    agrees: bool | None = None
+
+
+def timed(work: Callable[[], T], budget: float = 0.4) -> tuple[float, T]:
+    """The least time of as many runs as fit in `budget` seconds, and the result."""
+    times: list[float] = []
+    while sum(times) < budget or not times:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def seconds(value: float) -> str:
+    return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
+
+
+def gigabytes(value: float) -> str:
+    return f"{value:.2f} GB"
+
+
+def peak_memory() -> float:
+    """This process's peak resident size, in GB."""
+    if sys.platform == "linux":  # getrusage would start from the parent's peak
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e9
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.Process().memory_info().peak_wset / 1e9
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
+
+
+def _with_peak(work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
+    return work(*arguments), peak_memory()
+
+
+def in_a_new_process(work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
+    """The result, and the whole process's peak memory with the interpreter and the input in it."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_with_peak, work, *arguments).result()
+
+
+def command(*arguments: object, budget: float = 0) -> tuple[float, "subprocess.CompletedProcess[str]"]:
+    words = [sys.executable, "-m", "rsreduce", *map(str, arguments)]
+    return timed(lambda: subprocess.run(words, capture_output=True, encoding="utf-8", check=True), budget)

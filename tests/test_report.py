@@ -1,0 +1,70 @@
+"""The files of a report: users' text stays text, and the page needs nothing else."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from runs import run
+
+from rsreduce.report.latex import escape
+
+NAMES = ["a_b % & # $x$", "<b>bold</b>", "=1+1", r"[\input{x}] ~^", "*α--é 表"]
+
+
+@pytest.fixture
+def awkward(cli, real):
+    X, y = real("wine")
+    X.rename(columns=dict(zip(X.columns[[0, 6, 9, 10, 12]], NAMES, strict=True))).join(y).to_csv("t.csv", index=False)
+    datasets = [{"path": "t.csv", "target": "class", "label": label} for label in NAMES[2:]]
+    algorithms = ["none", {"name": "nrs", "radius": [0.1, 0.2], "label": NAMES[0]}, {"name": "rarr", "label": NAMES[1]}]
+    run(cli, title=NAMES[1], datasets=datasets, algorithms=algorithms, prefilter={"fisher": 9, "curve": [2, 4, 8]})
+
+
+def test_every_file_keeps_names_as_text(awkward):
+    page = Path("out/report.html").read_text("utf-8")
+    assert "&lt;b&gt;bold" in page
+    assert "<b>bold" not in page
+    assert page.index("Findings</h2>") < page.index("Tables</h2>") < page.index("Provenance</h2>")
+    assert all(link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)"', page))
+    for path in Path("out").rglob("*.csv"):
+        assert not pd.read_csv(path, header=None, dtype=str).stack().str.startswith("=", na=False).any()
+    assert r"a\_b \% \& \# \$x\$" in Path("out/tables/accuracy.tex").read_text("utf-8")
+    figures = {path.stem.split("-")[0] for path in Path("out/figures").iterdir()}
+    assert figures == {"accuracy", "critical", "fisher", "picks", "radar", "radius"}
+    assert (
+        page.count("<img")
+        == len(list(Path("out/figures").glob("*.png")))
+        == len(list(Path("out/figures").glob("*.pdf")))
+    )
+    for table in ("accuracy", "size", "time", "subsets", "ranks", "t_tests"):
+        assert "Our reconstruction" in Path(f"out/tables/{table}.tex").read_text("utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles(awkward):
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "report.tex"]
+    compiled = subprocess.run(command, cwd="out", capture_output=True, text=True, errors="replace")
+    assert compiled.returncode == 0, compiled.stdout[-1500:]
+
+
+def test_escapes():
+    assert escape(r"\{a}--b") == r"\textbackslash{}\{a\}-{}-b"
+
+
+def test_the_best_is_bold_and_the_average_is_of_the_rows(cli):
+    run(cli, datasets=["wine", "wdbc"], algorithms=["none", "nrs", {"name": "fisher", "size": 2}])
+    table = pd.read_csv("out/tables/size.csv", index_col="dataset")[["none", "nrs", "fisher"]]
+    assert table.loc["Average"].tolist() == pytest.approx(table.iloc[:2].mean().tolist())
+    assert re.findall(r"\\textbf\{(.*?)\}", Path("out/tables/size.tex").read_text("utf-8")) == ["2.0"] * 3
+
+
+def test_a_report_is_rebuilt_from_the_store_alone(cli):
+    run(cli)
+    Path("copy").mkdir()
+    shutil.copy("out/store.sqlite", "copy")
+    assert cli("report", "copy").exit_code == 0
+    for name in ("summary.csv", "report.html", "tables/accuracy.tex", "figures/radius-wine.pdf"):
+        assert Path("copy", name).read_bytes() == Path("out", name).read_bytes()
