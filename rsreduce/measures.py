@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rsreduce.relations.base import Granules
+from rsreduce.relations.base import Granules, mean_entropy
 from rsreduce.relations.neighborhood_granules import NeighborhoodGranules
 from rsreduce.table import Array
 
@@ -66,20 +66,16 @@ def roughness_joint_entropy(granules: NeighborhoodGranules) -> Array:
     return (np.log2(1 + lower / upper) * information).sum(axis=1) / granules.n_rows
 
 
-def _conditional_entropy(own: Array, rivals: Array) -> Array:
-    return np.log2(1 + rivals / own).mean(axis=1)
-
-
 @measure(lower_is_better=True)
 def conditional_entropy(granules: Granules) -> Array:
     """H(D|B) = −(1/n) Σ_x log2(|N(x) ∩ [x]| / |N(x)|)."""
-    return _conditional_entropy(granules.own_count, granules.rival_count)
+    return granules.conditional_entropy
 
 
 @measure(lower_is_better=True)
 def fuzzy_conditional_entropy(granules: NeighborhoodGranules) -> Array:
     """H(D|B) = −(1/n) Σ_x log2(Σ_{y in [x]} R(x, y) / Σ_y R(x, y))."""
-    return _conditional_entropy(granules.own_similarity, granules.rival_similarity)
+    return mean_entropy(granules.own_similarity, granules.rival_similarity)
 
 
 @measure(floor=0.0, monotone=True)

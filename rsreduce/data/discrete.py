@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from rsreduce.compiled import kernel
 from rsreduce.data.cacc import cacc_intervals
 from rsreduce.table import Array, Table
 
@@ -28,19 +29,26 @@ def _chunks(length: int, other: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, length, step))
 
 
+@kernel
+def _code_small_numbers(values: Array, codes: Array, largest: Array, fractional: Array) -> None:
+    """Code 0 to 253 as 1 to 254, which is all that most columns need, and any other number as 255."""
+    for row in range(len(values)):
+        for column, value in enumerate(values[row]):
+            code = np.uint8(value + 1 if 0 <= value < 254 else 255) * np.uint8(value == value)
+            codes[row, column], largest[column] = code, max(largest[column], code)
+            fractional[column] |= value > np.floor(value)
+
+
 def discretised(table: Table, max_intervals: IntervalCap) -> Discrete:
-    values = table.values
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    codes, fractional = np.empty(values.shape, np.uint8), low % 1 > 0
-    # Most columns are a few whole numbers, which become codes by a shift. Chunks keep the copies small.
+    values, codes = table.values, np.empty(table.values.shape, np.uint8)
+    largest, fractional = np.zeros(table.n_attributes, np.uint8), np.zeros(table.n_attributes, bool)
     for rows in _chunks(*values.shape):
-        shifted = np.fmax(values[rows] - low + 1, GAP)
-        codes[rows] = np.minimum(shifted, 255)
-        fractional |= (values[rows] > np.floor(values[rows])).any(axis=0)
-    to_cut = fractional.copy()
-    for column in np.flatnonzero(
-        ~fractional & (high - low >= np.where(table.nominal, 255, MOST_WHOLE_VALUES))
-    ).tolist():
+        chunk = np.ascontiguousarray(values[rows]).view()
+        chunk.flags.writeable = False  # whatever the caller's array is, so that one compilation serves
+        _code_small_numbers(chunk, codes[rows], largest, fractional)
+    to_cut, sizes = fractional, largest.astype(np.int64) + 1
+    recoded = np.flatnonzero(~fractional & (largest > np.where(table.nominal, 254, MOST_WHOLE_VALUES)))
+    for column in recoded.tolist():
         distinct = np.unique(values[:, column])
         to_cut[column] = not table.nominal[column] and (~np.isnan(distinct)).sum() > MOST_WHOLE_VALUES
         if not to_cut[column]:
@@ -50,7 +58,9 @@ def discretised(table: Table, max_intervals: IntervalCap) -> Discrete:
     most = max(5, table.n_classes) if max_intervals == "auto" else max_intervals
     for part in _chunks(len(cut), table.n_rows):
         codes = _with_columns(codes, cut[part], cacc_intervals(values[:, cut[part]].T, table.labels, most).T)
-    return Discrete(codes, codes.max(axis=0).astype(np.int64) + 1, cut)
+    for changed in (recoded, cut):
+        sizes[changed] = codes[:, changed].max(axis=0).astype(np.int64) + 1
+    return Discrete(codes, sizes, cut)
 
 
 def _with_columns(codes: Array, columns: Array | int, new: Array) -> Array:

@@ -49,9 +49,10 @@ def encode(X: Any, y: Any, *, nominal: Any = (), scale: bool = True, keep_identi
     identifiers = [] if keep_identifiers else _identifiers(values, text)
     if len(identifiers) == len(names):
         raise InputError("every column is an identifier; set keep_identifiers to use them anyway")
-    if declared.any():
+    # Whole numbers serve as codes already.
+    if declared.any() and (fractional := values > np.floor(values)).any():
         values = values.copy()
-        for column in np.flatnonzero(declared):
+        for column in np.flatnonzero(declared & fractional.any(axis=0)):
             values[:, column] = _codes_of(values[:, column])
     labelled = labels >= 0
     if not labelled.all():

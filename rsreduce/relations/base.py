@@ -10,6 +10,16 @@ import numpy as np
 from rsreduce.table import Array
 
 
+def rows_by_class(labels: Array) -> Array:
+    # NumPy sorts 16-bit keys in linear time.
+    return np.argsort(labels.astype(np.uint16) if labels.max() < 2**16 else labels, kind="stable")
+
+
+def mean_entropy(own: Array, rivals: Array) -> Array:
+    """−(1/n) Σ_x log2(own / (own + rivals))."""
+    return np.log2(1 + rivals / own).mean(axis=1)
+
+
 class Granules(ABC):
     """The rows' granules under several attribute subsets. Statistics are subsets × rows, computed on first use.
 
@@ -41,6 +51,11 @@ class Granules(ABC):
     @property
     def has_rival(self) -> Array:
         return self.rival_count > 0
+
+    @property
+    def conditional_entropy(self) -> Array:
+        """One value for each subset. A relation may have a quicker way to it than the counts."""
+        return mean_entropy(self.own_count, self.rival_count)
 
 
 class Relation(ABC):

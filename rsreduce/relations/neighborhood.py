@@ -9,7 +9,7 @@ import numpy as np
 
 from rsreduce.data.pseudo_labels import pseudo_labels
 from rsreduce.data.scaling import scaled_values
-from rsreduce.relations.base import Relation
+from rsreduce.relations.base import Relation, rows_by_class
 from rsreduce.relations.kernels import distance, pair_bits
 from rsreduce.relations.kernels.boxes import Boxes, build_boxes, no_boxes
 from rsreduce.relations.kernels.pair_lists import PairLists, empty_lists
@@ -57,7 +57,7 @@ def _class_starts(labels: Array) -> Array:
 
 
 def _sorted_by_class(table: Table) -> tuple[Array, Space]:
-    rows = np.argsort(table.labels, kind="stable")
+    rows = rows_by_class(table.labels)
     columns = np.zeros((table.n_attributes + 1, table.n_rows))
     columns[:-1] = table.derived(scaled_values)[rows].T
     plain = not table.nominal.any() and not np.isnan(columns).any()

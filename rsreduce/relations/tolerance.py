@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from rsreduce.data.discrete import GAP, Discrete, IntervalCap, discretised
-from rsreduce.relations.base import Granules, Relation
+from rsreduce.relations.base import Granules, Relation, rows_by_class
+from rsreduce.relations.kernels import partition
 from rsreduce.relations.kernels.blocks import Blocks, Counting, Workspace, walk
 from rsreduce.table import Array, Table
 
 # Blocks that would outgrow this are not kept: each pass then splits the last kept ones again.
 MOST_BLOCK_ROWS = 48_000_000
-RIVALS, OWN_CLASS = "rivals", "own class"
+MOST_SEPARATE_REMOVALS = 32  # past this, one pass over the blocks beats a partition for each
+RIVALS, OWN_CLASS, GROUPS = "rivals", "own class", "groups"
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,23 @@ class _Universe:
         )
 
     @cached_property
+    def partition_tables(self) -> partition.Tables | None:
+        """None if there are gaps, since tolerant rows then form no groups."""
+        codes, counts = self.discrete.codes, np.arange(len(self.labels) + 1)
+        if not codes.all():
+            return None
+        first_bin, x_log_x = np.append(0, np.cumsum(self.discrete.sizes)), counts * np.log2(np.maximum(counts, 1))
+        scratch = np.zeros((2, first_bin[-1]), np.uint32), np.empty((2, len(codes)), np.uint32)
+        return partition.Tables(codes, self.labels.astype(np.uint32), first_bin, x_log_x, *scratch)
+
+    @cached_property
+    def by_class(self) -> Array:
+        return rows_by_class(self.labels).astype(np.uint32)
+
+    @cached_property
     def first_blocks(self) -> dict[str, Blocks]:
         """Every pair of rivals once, by halving the classes; and every pair within a class, both ways."""
-        order = np.argsort(self.labels, kind="stable").astype(np.uint32)
+        order = self.by_class
         starts = [0, *np.cumsum(np.bincount(self.labels)).tolist()]
         rivals, waiting = [], [(0, len(starts) - 1)]
         for first, last in waiting:
@@ -72,7 +88,7 @@ class ToleranceRelation(Relation):
     slot: Array  # each table row's place in `rows`, or -1
     attributes: tuple[int, ...]
     # For each kind of pair, the latest blocks, and how many of `attributes` they were split by.
-    blocks: dict[str, tuple[Blocks, int]]
+    blocks: dict[str, tuple[Any, int]]
 
     removal_cells = 16_000_000  # each batch of removals has to apply all the other attributes
 
@@ -104,6 +120,15 @@ class ToleranceRelation(Relation):
         mine, theirs = codes[self.rows[row]], codes.take(self.rows[others], axis=0)
         return (theirs != mine) & (theirs != GAP) & (mine != GAP)
 
+    def group_entropies(self, tables: partition.Tables, candidates: Array) -> Array:
+        """H(D|B) with each candidate added, or with none."""
+        groups, done = self.blocks.get(GROUPS) or (np.array([self.universe.by_class, 0 * tables.labels]), 0)
+        groups, sums = groups.copy(), np.zeros(max(1, len(candidates)))
+        attributes = np.array(self.attributes[done:], np.uint32)
+        size = partition.sum_group_entropies(tables, groups, attributes, candidates.astype(np.uint32), sums)
+        self.blocks[GROUPS] = groups[:, :size], len(self.attributes)
+        return np.maximum(sums, 0) / len(self.rows)
+
     def partners(self, kind: str, candidates: Array, removing: bool) -> Array:
         """How many partners of one kind each row has: subsets × rows."""
         universe, codes = self.universe, self.universe.discrete.codes
@@ -133,8 +158,22 @@ class ToleranceRelation(Relation):
 
 class ToleranceGranules(Granules):
     def __init__(self, relation: ToleranceRelation, candidates: Array, removing: bool) -> None:
-        super().__init__(relation.universe.labels[relation.rows])
+        labels = relation.universe.labels
+        super().__init__(labels if len(relation.rows) == len(labels) else labels[relation.rows])
         self._relation, self._change = relation, (candidates, removing)
+
+    @property
+    def conditional_entropy(self) -> Array:
+        relation, (candidates, removing) = self._relation, self._change
+        tables = relation.universe.partition_tables
+        if not tables or self.n_rows < len(relation.slot) or (removing and len(candidates) > MOST_SEPARATE_REMOVALS):
+            return super().conditional_entropy
+        if not removing:
+            return relation.group_entropies(tables, candidates)
+        smaller = (
+            relation.under([kept for kept in relation.attributes if kept != each]) for each in candidates.tolist()
+        )
+        return np.concatenate([each.group_entropies(tables, candidates[:0]) for each in smaller])
 
     @cached_property
     def own_count(self) -> Array:

@@ -22,11 +22,9 @@ def _against_the_tree(key: str, radius: float, least: int | None) -> tuple[Row, 
     X, y = tables.arrays(key)
     ours, result = timed(lambda: alone(X, y, "nrs", radius=radius, prune=False))
     theirs, picks = timed(lambda: kd_tree_nrs(X, y, radius))
-    target = (f"{least}×", theirs / ours >= least) if least else ("", None)
-    job = f"unpruned nrs, {key}, radius {radius}"
-    return Row(
-        job, seconds(ours), seconds(theirs), f"{theirs / ours:.0f}×", *target, picks == result.attributes
-    ), theirs / ours
+    ratio, job = theirs / ours, f"unpruned nrs, {key}, radius {radius}"
+    target, met = (f"{least}×", ratio >= least) if least else ("", None)
+    return Row(job, seconds(ours), seconds(theirs), f"{ratio:.0f}×", target, met, picks == result.attributes), ratio
 
 
 def _largest_peak_on_letter() -> None:

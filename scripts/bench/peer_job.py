@@ -1,4 +1,4 @@
-"""Times one peer on one table. It runs in the peer's environment, where rsreduce is not installed."""
+"""Times one peer on one table. It runs in the peer's environment, and imports nothing else."""
 
 import json
 import sys
@@ -15,18 +15,27 @@ def frfs(X: Any, y: Any) -> Any:
     return np.flatnonzero(FRFS(owa_weights=lambda k: np.r_[1.0, np.zeros(k - 1)])(X, y).selection)
 
 
-def entropy(X: Any, y: Any) -> Any:
+def entropy(X: Any, y: Any, seed: int = 0) -> Any:
     from skrough.algorithms.reducts import get_approx_reduct_greedy_heuristic
     from skrough.disorder_measures import entropy as disorder
 
-    return get_approx_reduct_greedy_heuristic(X, y, disorder, epsilon=0.0, seed=0)[0].attrs
+    return get_approx_reduct_greedy_heuristic(X, y, disorder, epsilon=0.0, seed=seed)[0].attrs
+
+
+def our_frfs(X: Any, y: Any) -> Any:
+    from rsreduce import reduce
+
+    return reduce(X, y, "frfs", threads=1).attributes
 
 
 if __name__ == "__main__":
-    job, table = {"frfs": frfs, "entropy": entropy}[sys.argv[1]], dict(np.load(sys.argv[2]))
+    jobs: dict[str, Any] = {"frfs": frfs, "entropy": entropy, "our_frfs": our_frfs}
+    job, table = jobs[sys.argv[1]], dict(np.load(sys.argv[2]))
     some = slice(None, None, len(table["y"]) // 40)
     job(table["X"][some].copy(), table["y"][some].copy())
     before = peak_memory()
     seconds, attributes = timed(lambda: job(table["X"], table["y"]))
     memory = {"peak": peak_memory(), "added": peak_memory() - before}
-    print(json.dumps({"seconds": seconds, "attributes": sorted(map(int, attributes))} | memory))
+    # scikit-rough breaks ties at random, so it has several right answers.
+    answers = [entropy(table["X"], table["y"], seed) for seed in range(20)] if job is entropy else [attributes]
+    print(json.dumps({"seconds": seconds, "answers": [sorted(map(int, each)) for each in answers]} | memory))

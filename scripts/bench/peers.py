@@ -13,7 +13,7 @@ import numpy as np
 
 from bench import tables
 from bench.families import YAN, alone
-from bench.measuring import Row, gigabytes, in_a_new_process, peak_memory, seconds, timed
+from bench.measuring import Row, gigabytes, seconds, timed
 from rsreduce import all_reducts, load_dataset
 from rsreduce.exact.minimum import PROVEN
 from rsreduce.table import Array
@@ -22,28 +22,25 @@ ENVIRONMENTS = Path("build/peers")
 _REQUIREMENTS = {"frfs": ["fuzzy-rough-learn==0.2.2"], "entropy": ["scikit-rough==0.1.3", "scikit-learn<1.7"]}
 
 
-def _by_peer(job: str, X: Array, y: Array) -> dict[str, Any]:
+def _python_with(job: str) -> Path:
     folder = ENVIRONMENTS / job
     python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
     if not (folder / "installed").exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", "psutil", *_REQUIREMENTS[job]], check=True)
         (folder / "installed").touch()
-    np.savez(folder / "table.npz", X=X, y=y)
-    words = [python, "-m", "bench.peer_job", job, folder / "table.npz"]
+    return python
+
+
+def _in_a_bare_process(python: Path, job: str, X: Array, y: Array) -> dict[str, Any]:
+    np.savez(ENVIRONMENTS / "table.npz", X=X, y=y)
+    words = [str(python), "-m", "bench.peer_job", job, str(ENVIRONMENTS / "table.npz")]
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent.parent)}
     return json.loads(subprocess.run(words, stdout=subprocess.PIPE, check=True, env=environment).stdout)
 
 
-def _memory_of_frfs(X: Array, y: Array) -> float:
-    tables.warmed("frfs")
-    before = peak_memory()
-    alone(X, y, "frfs")
-    return peak_memory() - before
-
-
 def classical() -> Iterator[Row]:
-    """Against fuzzy-rough-learn 0.2.2 (frfs) and scikit-rough 0.1.3 (entropy), both warm."""
+    """Against fuzzy-rough-learn 0.2.2 (frfs) and scikit-rough 0.1.3 (entropy, whose sets are taken over 20 seeds)."""
     for job, keys, least in (
         ("frfs", ("sonar", "wdbc", "segmentation"), 20),
         ("entropy", ("dermatology", "mushroom"), 3),
@@ -53,9 +50,9 @@ def classical() -> Iterator[Row]:
             X, y = tables.arrays(key)
             if job == "entropy":  # the peer takes every value as it is, gaps and ages included
                 X = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T])
-            peer = _by_peer(job, X, y)
+            peer = _in_a_bare_process(_python_with(job), job, X, y)
             ours, result = timed(partial(alone, X, y, job, nominal="all" if job == "entropy" else ()))
-            ratio, same = peer["seconds"] / ours, sorted(result.attributes) == peer["attributes"]
+            ratio, same = peer["seconds"] / ours, sorted(result.attributes) in peer["answers"]
             yield Row(
                 f"{job}, {key}",
                 seconds(ours),
@@ -66,7 +63,8 @@ def classical() -> Iterator[Row]:
                 same,
             )
             if key == "segmentation":
-                added, peak = in_a_new_process(_memory_of_frfs, X, y)
+                own = _in_a_bare_process(Path(sys.executable), "our_frfs", X, y)
+                added, peak = own["added"], own["peak"]
                 shares = f"{peak / peer['peak']:.1%}; {added / peer['added']:.1%} of the growth"
                 yield Row(
                     "frfs, segmentation, peak memory",
