@@ -83,20 +83,10 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         checked = self._checked(X, reset=False)
         if not isinstance(checked, pd.DataFrame):
             return checked[:, self.get_support()]
-        kept = checked.iloc[:, self.get_support()]
+        if all(dtype.kind in "fiu" for dtype in checked.dtypes):
+            return super().transform(checked)
         # Text and categories have no place in an array of floats, and a later encoder needs their types.
-        return (
-            kept.to_numpy(float, na_value=np.nan, copy=True)
-            if all(dtype.kind in "fiu" for dtype in checked.dtypes) and not self._gives_frames()
-            else kept.copy()
-        )
-
-    def _gives_frames(self) -> bool:
-        from sklearn import get_config
-
-        return (
-            getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"]) != "default"
-        )
+        return checked.iloc[:, self.get_support()].copy()
 
     def _checked(self, X: Any, reset: bool) -> Any:
         if isinstance(X, pd.DataFrame):

@@ -18,7 +18,7 @@ class _Announcer(event.Listener):
     def on_start(self, _: event.Event) -> None:
         if not _Announcer.announced:
             print(
-                "Compiling the kernels. This happens once per install and takes some seconds.",
+                "Compiling kernels, which takes some seconds. Each is compiled once per install.",
                 file=sys.stderr,
             )
             _Announcer.announced = True
