@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rsreduce.relations.base import Granules, mean_entropy
+from rsreduce.relations.base import Granules
 from rsreduce.relations.neighborhood_granules import NeighborhoodGranules
 from rsreduce.table import Array
 
@@ -75,7 +75,7 @@ def conditional_entropy(granules: Granules) -> Array:
 @measure(lower_is_better=True)
 def fuzzy_conditional_entropy(granules: NeighborhoodGranules) -> Array:
     """H(D|B) = −(1/n) Σ_x log2(Σ_{y in [x]} R(x, y) / Σ_y R(x, y))."""
-    return mean_entropy(granules.own_similarity, granules.rival_similarity)
+    return granules.fuzzy_conditional_entropy
 
 
 @measure(floor=0.0, monotone=True)

@@ -16,15 +16,14 @@ from rsreduce.relations.neighborhood import Neighborhood
 metrics = st.sampled_from(["euclidean", "chebyshev"])
 min_gains = st.sampled_from([None, 0, 0.001, 0.05])
 # Each moves a switch between fast paths, so that small tables take them all.
-switches = st.sampled_from(
-    [
-        (neighborhood, "LONGEST_LIST", 256),
-        (neighborhood, "LONGEST_LIST", 3),
-        (pair_lists, "MOST_PAIRS", 40),
-        (neighborhood_granules, "FEWEST_ROWS_TO_SORT", 0),
-        (pair_bits, "MOST_WORDS", 1),
-    ]
-)
+SWITCHES = [
+    (neighborhood, "LONGEST_LIST", 256),
+    (neighborhood, "LONGEST_LIST", 3),
+    (pair_lists, "MOST_PAIRS", 40),
+    (neighborhood_granules, "FEWEST_ROWS_TO_SORT", 0),
+    (neighborhood_granules, "FEWEST_CANDIDATES_TO_LIST", 0),
+    (pair_bits, "MOST_WORDS", 1),
+]
 
 
 def check_statistics(granules, subsets, plain, rows, radius, metric):
@@ -57,8 +56,9 @@ def check_along_a_path(sample, radius, metric, steps):
     check_statistics(relation.removing(np.array(B)), smaller, plain, relation.rows, radius, metric)
 
 
-@given(samples(rows=(4, 150)), radii, metrics, switches)
-def test_statistics(sample, radius, metric, switch):
+@pytest.mark.parametrize("switch", SWITCHES, ids=lambda switch: f"{switch[1]}={switch[2]}")
+@given(samples(rows=(4, 150)), radii, metrics)
+def test_statistics(switch, sample, radius, metric):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(*switch)
         check_along_a_path(sample, radius, metric, steps=4)

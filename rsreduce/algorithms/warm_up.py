@@ -35,9 +35,12 @@ def announcing_compilation() -> Iterator[None]:
 
 @cache
 def _exercise(name: str) -> None:
-    # Enough rows for every fast path to be taken.
-    values = np.random.RandomState(0).rand(500, 3)
-    ALGORITHMS[name].recipe()(Table(values, np.zeros(3, bool), (values[:, :2].sum(axis=1) > 1).astype(np.int64)))
+    # A tall table and a wide one, so that every fast path is taken.
+    for shape in ((500, 3), (8, 130)):
+        values = np.random.RandomState(0).rand(*shape)
+        ALGORITHMS[name].recipe()(
+            Table(values, np.zeros(shape[1], bool), (values[:, 0] > values[:, 1]).astype(np.int64))
+        )
 
 
 def warm_up(algorithms: Iterable[Algorithm]) -> None:

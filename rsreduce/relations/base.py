@@ -15,9 +15,9 @@ def rows_by_class(labels: Array) -> Array:
     return np.argsort(labels.astype(np.uint16) if labels.max() < 2**16 else labels, kind="stable")
 
 
-def mean_entropy(own: Array, rivals: Array) -> Array:
-    """−(1/n) Σ_x log2(own / (own + rivals))."""
-    return np.log2(1 + rivals / own).mean(axis=1)
+def summed_entropy(own: Array, rivals: Array) -> Array:
+    """−Σ_x log2(own / (own + rivals))."""
+    return np.log2(1 + rivals / own).sum(axis=1)
 
 
 class Granules(ABC):
@@ -55,7 +55,7 @@ class Granules(ABC):
     @property
     def conditional_entropy(self) -> Array:
         """One value for each subset. A relation may have a quicker way to it than the counts."""
-        return mean_entropy(self.own_count, self.rival_count)
+        return summed_entropy(self.own_count, self.rival_count) / self.n_rows
 
 
 class Relation(ABC):
@@ -66,7 +66,7 @@ class Relation(ABC):
     rows: Array  # the table's rows that take part, in the order of every statistic
     discretised: Sequence[int] | Array = ()  # the attributes that had to be cut into intervals
     # Candidates are scored in batches of about this many statistics, so that a wide table's stay in cache.
-    addition_cells = removal_cells = 250_000
+    addition_cells = removal_cells = 200_000
 
     @abstractmethod
     def plus(self, attributes: Sequence[int]) -> Self:

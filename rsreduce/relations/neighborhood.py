@@ -31,7 +31,8 @@ class Neighborhood:
     def __call__(self, table: Table) -> "NeighborhoodRelation":
         rows, space = table.derived(_sorted_by_class)
         if self.metric == "chebyshev":
-            space = space._replace(metric=distance.CHEBYSHEV, limit=self.radius + TOLERANCE)
+            metric = distance.PLAIN_CHEBYSHEV if space.metric == distance.PLAIN_EUCLIDEAN else distance.CHEBYSHEV
+            space = space._replace(metric=metric, limit=self.radius + TOLERANCE)
         else:
             space = space._replace(limit=self.radius * self.radius + TOLERANCE)
         return NeighborhoodRelation(Universe(table, rows, space))
@@ -62,7 +63,7 @@ def _sorted_by_class(table: Table) -> tuple[Array, Space]:
     columns[:-1] = table.derived(scaled_values)[rows].T
     plain = not table.nominal.any() and not np.isnan(columns).any()
     caps = np.append(np.where(table.nominal, 1.0, np.inf), np.inf)
-    metric = distance.PLAIN if plain else distance.EUCLIDEAN
+    metric = distance.PLAIN_EUCLIDEAN if plain else distance.EUCLIDEAN
     return rows, Space(columns, caps, table.labels[rows].astype(float), _class_starts(table.labels), metric, 0.0)
 
 
@@ -137,7 +138,7 @@ class NeighborhoodRelation(Relation):
         space = self.universe.space
         differences = np.abs(space.columns[:-1, others].T - space.columns[:-1, row])
         differences = np.minimum(np.fmax(differences, 0), space.caps[:-1])
-        return differences > space.limit if space.metric == distance.CHEBYSHEV else differences**2 / space.limit
+        return differences > space.limit if space.metric >= distance.CHEBYSHEV else differences**2 / space.limit
 
     def shared_neighbor_pairs(self) -> Array:
         """For each two attributes, the pairs of rows that are neighbors under both, each taken alone."""

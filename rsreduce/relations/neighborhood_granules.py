@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rsreduce.relations.base import Granules
+from rsreduce.relations.base import Granules, summed_entropy
 from rsreduce.relations.kernels import labellings, pair_bits, tally
 from rsreduce.relations.kernels.boxes import aligned, scratch_for
 from rsreduce.relations.kernels.lanes import LANES
+from rsreduce.relations.kernels.listed_pairs import tally_listed_pairs
 from rsreduce.relations.kernels.one_attribute import tally_windows
 from rsreduce.relations.kernels.pair_lists import PairLists
 from rsreduce.relations.kernels.tally import (
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 # Below this many rows, testing every pair is quicker than sorting.
 FEWEST_ROWS_TO_SORT = 400
+# A table this wide and this short has its pairs listed first, and each tested once.
+FEWEST_CANDIDATES_TO_LIST, MOST_ROWS_TO_LIST = 128, 512
 
 
 class NeighborhoodGranules(Granules):
@@ -52,7 +55,7 @@ class NeighborhoodGranules(Granules):
     def _orders(self) -> Array:
         return self._space.columns[self._attributes].argsort(axis=1).astype(np.uint32)
 
-    def _tally(self, what: int, over: int) -> tally.Totals:
+    def _tally(self, what: int, over: int, only: Array | None = None) -> tally.Totals:
         space, n_classes = self._space, len(self._space.class_starts) - 1
         totals = tally.Totals(
             np.full(self._shape, np.inf if what >= NEAREST else 0.0),
@@ -63,16 +66,31 @@ class NeighborhoodGranules(Granules):
         if not self._relation.attributes and what in (COUNT, ANY) and self.n_rows >= FEWEST_ROWS_TO_SORT:
             tally_windows(space, what, over, self._attributes, self._orders, np.empty(n_classes, np.int64), totals)
             return totals
+        if what < NEAREST and over != EACH_RIVAL_CLASS and self._tally_listed(what, over, totals.of_row):
+            return totals
         # A search that ends early is quickest with the classes mixed; any other, with them apart.
         *sources, kept = self._relation.sources(over, over != RIVALS or what < NEAREST, self._change < 0)
-        candidates = self._candidates
+        candidates, wanted = self._candidates, np.ones(self.n_rows, bool) if only is None else only
 
         def work(share: PairLists) -> Array:
             mine = totals._replace(rows_meeting=np.zeros_like(totals.rows_meeting), running=aligned(self._width))
-            tally.tally(space, what, over, candidates, *sources, share, scratch_for(self.n_rows), mine)
+            tally.tally(space, what, over, candidates, *sources, share, scratch_for(self.n_rows), wanted, mine)
             return mine.rows_meeting
 
         return totals._replace(rows_meeting=sum(in_parts(kept, work), totals.rows_meeting))
+
+    def _tally_listed(self, what: int, over: int, of_row: Array) -> bool:
+        """Take the short way for a wide table, if this is one."""
+        relation = self._relation
+        if self._change != 1 or self._width < FEWEST_CANDIDATES_TO_LIST or self.n_rows > MOST_ROWS_TO_LIST:
+            return False
+        NeighborhoodGranules(relation, np.array([relation.n_attributes]), change=0)._tally(COUNT, over)
+        lists = relation.lists[over][0]
+        if lists.length.min() < 0:
+            return False
+        scratch = scratch_for(int(lists.length.sum())), np.zeros(self.n_rows + 1, np.int64), aligned(self.n_rows, LANES)
+        tally_listed_pairs(self._space, what, self._candidates, lists, *scratch, of_row)
+        return True
 
     def by_class(self, statistic: Array) -> Array:
         return np.add.reduceat(statistic, self._space.class_starts[:-1], axis=1, dtype=np.float64)
@@ -99,6 +117,21 @@ class NeighborhoodGranules(Granules):
         """The sizes of each class's lower and upper approximation: subsets × classes."""
         totals = self._tally(ANY, EACH_RIVAL_CLASS)
         return self.by_class(totals.of_row > self._space.limit), self.class_sizes + totals.rows_meeting.T
+
+    def _entropy(self, what: int) -> Array:
+        """−(1/n) Σ log2(own / all). A row without rivals adds nothing, so its own class is never counted."""
+        rivals = self._tally(what, RIVALS).of_row
+        contested = rivals.max(axis=0) > 0
+        own = self._tally(what, OWN_CLASS, only=contested).of_row
+        return summed_entropy(own.compress(contested, axis=1) + 1, rivals.compress(contested, axis=1)) / self.n_rows
+
+    @cached_property
+    def conditional_entropy(self) -> Array:
+        return self._entropy(COUNT)
+
+    @cached_property
+    def fuzzy_conditional_entropy(self) -> Array:
+        return self._entropy(SIMILARITY)
 
     def _nearest(self, over: int) -> Array:
         nearest = self._tally(NEAREST, over).of_row

@@ -26,7 +26,7 @@ from rsreduce.report.summary import SUMMARY_COLUMNS, Summary, summarise
 
 PAPER_FOLDER = "paper-protocol/"
 _UNDER_PAPER_PROTOCOL = ("accuracy", "recall", "size", "reduction_rate", "classification_stability")
-_FEWEST_CHARTS_FOR_WORKERS = 20
+_FEWEST_CHARTS_FOR_WORKERS = 8
 
 
 def write_report(store: Store, folder: Path, jobs: int | None = None) -> list[Sheet]:

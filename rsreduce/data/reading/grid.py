@@ -31,23 +31,26 @@ class Grid:
 def grid_of(records: Iterable[tuple[int, Sequence[str]]], separator: str | None = None) -> Grid:
     """Collect numbered rows, without the blank ones, a few at a time to keep memory near the text's size."""
     filled = ((line, row) for line, row in records if any(map(str.strip, row)))
-    chunks, fields = [], []
-    lines: list[int] = []
-    width = 1
-    while chunk := list(islice(filled, max(1, min(len(lines), 200_000 // width)))):
-        lines += [line for line, _ in chunk]
-        fields += [len(row) for _, row in chunk]
-        width = max(width, *fields[-len(chunk) :])
-        check_table_size(len(lines), width)
-        chunks.append(
-            np.array([row if len(row) == width else [*row, *[""] * (width - len(row))] for _, row in chunk], TEXT)
-        )
+    chunks: list[Grid] = []
+    height, width = 0, 1
+    while chunk := list(islice(filled, max(1, min(height, 20_000 // width)))):
+        lines, rows = zip(*chunk, strict=True)
+        fields = np.array([len(row) for row in rows])
+        height, width = height + len(rows), max(width, int(fields.max()))
+        check_table_size(height, width)
+        padded = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows]
+        chunks.append(Grid(np.array(padded, TEXT), fields, np.array(lines)))
     if not chunks:
         raise InputError("it holds no rows")
-    cells = np.zeros((len(lines), width), TEXT)
-    start = 0
-    for index, block in enumerate(chunks):
-        cells[start : start + len(block), : block.shape[1]] = block
-        start += len(block)
-        chunks[index] = cells[:0]
-    return Grid(cells, np.array(fields), np.array(lines), separator)
+    # Stored by column, which is how it is parsed.
+    grid = Grid(np.zeros((width, height), TEXT).T, np.empty(height, int), np.empty(height, int), separator)
+    while chunks:
+        last = chunks.pop()
+        part = slice(height - len(last.cells), height)
+        grid.cells[part, : last.cells.shape[1]], grid.fields[part], grid.lines[part] = (
+            last.cells,
+            last.fields,
+            last.lines,
+        )
+        height = part.start
+    return grid

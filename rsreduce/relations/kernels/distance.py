@@ -5,23 +5,25 @@ from typing import Any
 from rsreduce.compiled import inlined
 from rsreduce.relations.kernels.lanes import distance_between, greater, if_equal, lesser, minus, plus, times
 
-# PLAIN is EUCLIDEAN on a table without gaps or nominal columns, which saves three operations in seven.
-PLAIN, EUCLIDEAN, CHEBYSHEV, MANHATTAN = range(4)
+# The plain forms are for tables without gaps or nominal columns, and save up to three operations in seven.
+PLAIN_EUCLIDEAN, EUCLIDEAN, MANHATTAN, CHEBYSHEV, PLAIN_CHEBYSHEV = range(5)
 
 
 @inlined
 def term(metric: int, a: Any, b: Any, cap: Any) -> Any:
     """What one attribute contributes. `cap` is 1 for a nominal attribute, whose codes differ by 1 or more."""
-    if metric == PLAIN:
+    if metric == PLAIN_EUCLIDEAN:
         difference = minus(a, b)
         return times(difference, difference)
+    if metric == PLAIN_CHEBYSHEV:
+        return distance_between(a, b)
     difference = lesser(greater(distance_between(a, b), 0.0), cap)
-    return difference if metric >= CHEBYSHEV else times(difference, difference)
+    return times(difference, difference) if metric == EUCLIDEAN else difference
 
 
 @inlined
 def joined(metric: int, distance: Any, added: Any) -> Any:
-    return greater(added, distance) if metric == CHEBYSHEV else plus(added, distance)
+    return greater(added, distance) if metric >= CHEBYSHEV else plus(added, distance)
 
 
 @inlined
@@ -30,6 +32,6 @@ def without(metric: int, rest: Any, largest: Any, removed: Any) -> Any:
 
     Subtracting from the whole sum instead would lose the small terms to rounding.
     """
-    if metric == CHEBYSHEV:
+    if metric >= CHEBYSHEV:
         return if_equal(removed, largest, rest, largest)
     return plus(rest, minus(largest, removed))

@@ -70,8 +70,8 @@ def _pack(space: Space, attributes: Array, packed: Candidates) -> None:
         attribute = attributes[min(slot, len(attributes) - 1)]
         packed.caps[slot] = space.caps[attribute]
         source, target = space.columns[attribute], packed.tiles[slot // LANES, :, slot % LANES]
-        for row in range(len(source)):
-            target[row] = source[row]
+        for row, value in enumerate(source):
+            target[np.uint64(row)] = value
 
 
 @inlined
@@ -83,6 +83,14 @@ def distances(metric: int, candidates: Candidates, tile: int, mine: Any, caps: A
     if candidates.removing:
         return without(metric, found.distance[index], found.largest[index], changed)
     return joined(metric, found.distance[index], changed)
+
+
+@inlined
+def weight(what: int, distance: Any, limit: float) -> Any:
+    """What a row at this distance adds to a COUNT or a SIMILARITY."""
+    if what == COUNT:
+        return if_at_most(distance, limit, 1.0, 0.0)
+    return if_at_most(distance, lesser(limit, 1.0), minus(1.0, distance), 0.0)
 
 
 @inlined
@@ -101,14 +109,9 @@ def fold(
     for tile in range(candidates.tiles.shape[0]):
         mine = load_lanes(candidates.tiles, (tile * candidates.tiles.shape[1] + row) * LANES)
         caps, total = load_lanes(candidates.caps, tile * LANES), load_lanes(running, tile * LANES)
-        if what == COUNT:
+        if what < NEAREST:
             for at in range(start, stop):
-                distance = distances(metric, candidates, tile, mine, caps, found, at)
-                total = if_at_most(distance, limit, plus(total, 1.0), total)
-        elif what == SIMILARITY:
-            for at in range(start, stop):
-                distance = distances(metric, candidates, tile, mine, caps, found, at)
-                total = if_at_most(distance, limit, plus(total, greater(minus(1.0, distance), 0.0)), total)
+                total = plus(total, weight(what, distances(metric, candidates, tile, mine, caps, found, at), limit))
         else:
             for first in range(start, stop, BLOCK):
                 if what == ANY and bits_at_most(total, limit) == (1 << LANES) - 1:
@@ -161,9 +164,10 @@ def tally(
     added: Array,
     kept: PairLists,
     found: Found,
+    wanted: Array,
     totals: Totals,
 ) -> None:
-    """Fill `totals`, and `kept` with the neighborhoods that came out whole and short.
+    """Fill `totals` for the `wanted` rows, and `kept` with the neighborhoods that came out whole and short.
 
     Neighbors come from `known`, filtered by the attributes `added` since, or else from `boxes`, which must
     keep the classes apart unless the pass is over RIVALS.
@@ -171,9 +175,9 @@ def tally(
     used, n_blocks = kept.first, boxes.values.shape[0]
     by_class = over == EACH_RIVAL_CLASS
     for position in range(len(space.labels)):
-        if not is_mine(kept, position):
-            continue
         row = np.int64(boxes.order[position])
+        if not (wanted[row] and is_mine(kept, position)):
+            continue
         own, searching, whole = int(space.labels[row]), known.length[row] < 0, True
         count = recall(known, row, space.columns, space.caps, added, space.metric, space.limit, found)
         count, done, next_label = max(count, 0), 0, 0

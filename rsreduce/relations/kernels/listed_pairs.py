@@ -1,0 +1,44 @@
+"""Counts for a table of few rows and many attributes: each listed pair is tested once, for both of its rows."""
+
+import numpy as np
+
+from rsreduce.compiled import kernel
+from rsreduce.relations.kernels.boxes import Found
+from rsreduce.relations.kernels.lanes import LANES, fill_lanes, load_lanes, plus, store
+from rsreduce.relations.kernels.pair_lists import PairLists
+from rsreduce.relations.kernels.tally import Candidates, Space, distances, weight
+from rsreduce.table import Array
+
+
+@kernel
+def tally_listed_pairs(
+    space: Space,
+    what: int,
+    candidates: Candidates,
+    lists: PairLists,
+    pairs: Found,
+    ends: Array,
+    sums: Array,
+    of_row: Array,
+) -> None:
+    """`tally` of COUNT or SIMILARITY, when every row's neighbors are listed. One tile at a time stays in cache."""
+    n_rows, count = len(space.labels), 0
+    for row in range(n_rows):
+        for index in range(lists.start[row], lists.start[row] + lists.length[row]):
+            pairs.rows[count], pairs.distance[count] = lists.rows[index], lists.distance[index]
+            count += lists.rows[index] < row
+        ends[row + 1] = count
+    for tile in range(candidates.tiles.shape[0]):
+        caps = load_lanes(candidates.caps, tile * LANES)
+        for row in range(n_rows):
+            mine, total = load_lanes(candidates.tiles, (tile * n_rows + row) * LANES), fill_lanes(0.0)
+            for at in range(ends[row], ends[row + 1]):
+                added = weight(what, distances(space.metric, candidates, tile, mine, caps, pairs, at), space.limit)
+                earlier = pairs.rows[np.uint64(at)] * LANES
+                store(sums, earlier, plus(load_lanes(sums, earlier), added))
+                total = plus(total, added)
+            store(sums, row * LANES, total)
+        for lane in range(min(LANES, len(of_row) - tile * LANES)):
+            answers = of_row[tile * LANES + lane]
+            for row in range(n_rows):
+                answers[row] = sums[row, lane]
