@@ -6,7 +6,7 @@ import numpy as np
 
 from rsreduce.errors import InputError
 from rsreduce.measures import Formula, Measure
-from rsreduce.progress import on_scored
+from rsreduce.progress import on_progress
 from rsreduce.relations.base import Granules, Relation
 from rsreduce.table import TOLERANCE, Array
 
@@ -39,7 +39,7 @@ class Scorer:
 
     def _read(self, formula: Formula, granules: Granules) -> Array:
         values = np.atleast_1d(np.asarray(formula(granules), float))
-        on_scored.get()(len(values))
+        on_progress.get()(len(values))
         self.subsets_scored += len(values)
         self.rows_examined += len(values) * granules.n_rows
         return values

@@ -177,6 +177,15 @@ def test_genes_in_rows_with_labels_in_another_order(header, corner):
     assert dataset.y.tolist() == ["well", "ill", "ill"]
 
 
+def test_sample_names_of_a_transposed_file_are_no_attribute():
+    dataset = read("gene,s1,s2,s3 / class,ill,well,ill / TP53,1,2,3", transpose=True)
+    assert (list(dataset.X), dataset.y.tolist()) == (["TP53"], ["ill", "well", "ill"])
+
+
+def test_a_point_marks_thousands_where_the_comma_is_decimal():
+    assert read("a\tb\tclass / 1.234\t0,5\tx / 950\t1,25\ty").X.a.tolist() == [1234, 950]
+
+
 @pytest.mark.parametrize(
     ("content", "name", "message"),
     [

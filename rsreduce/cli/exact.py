@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rsreduce.cli.one_table import json_option, set_option, showing_progress, table_argument
+from rsreduce.cli.one_table import json_option, set_option, table_argument
 from rsreduce.cli.table_options import description, load_table, settings_of, table_options
+from rsreduce.cli.watching import showing_progress
 
 if TYPE_CHECKING:
     from rsreduce.inquiry import Inquiry

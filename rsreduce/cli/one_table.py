@@ -2,14 +2,13 @@
 
 import json
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from rsreduce.cli.table_options import description, file_options, listed, load_table, settings_of, table_options
+from rsreduce.cli.watching import showing_progress
 from rsreduce.errors import InputError, RsreduceError
 
 if TYPE_CHECKING:
@@ -23,22 +22,6 @@ set_option = click.option(
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print the result as JSON, and the rest to standard error."
 )
-
-
-@contextmanager
-def showing_progress() -> Iterator[None]:
-    """A line for compiling, and a counter once the work has taken two seconds."""
-    from tqdm import tqdm
-
-    from rsreduce.algorithms.warm_up import announcing_compilation
-    from rsreduce.progress import on_scored
-
-    with announcing_compilation(), tqdm(desc="Scored", unit=" subsets", delay=2, leave=False, mininterval=0.5) as bar:
-        token = on_scored.set(bar.update)
-        try:
-            yield
-        finally:
-            on_scored.reset(token)
 
 
 @click.command("reduce")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from rsreduce.cli.watching import counting
 from rsreduce.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
@@ -65,7 +66,8 @@ def load_table(name: str, given: dict[str, Any]) -> "tuple[Dataset, UserFile | N
     if Path(name).exists():
         from rsreduce.data.files import load_file
 
-        file = load_file(Path(name), options)
+        with counting("Read", "lines"):
+            file = load_file(Path(name), options)
         return file.dataset, file
     from rsreduce.data import catalog
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rsreduce.progress import on_scored
+from rsreduce.progress import on_progress
 from rsreduce.relations.base import Relation
 from rsreduce.table import Array
 
@@ -21,7 +21,7 @@ class Discernibility:
     def lost_rows(self, subset: Sequence[int]) -> Array:
         """The rows that are positive under all attributes but not under the subset."""
         self.subsets_scored += 1
-        on_scored.get()(1)
+        on_progress.get()(1)
         return np.flatnonzero(self.relation.under(subset).granules().has_rival[0] & self.positive)
 
     def missed_pairs(self, subset: Sequence[int], lost_rows: Array, most: int) -> Iterator[Array]:

@@ -92,25 +92,16 @@ def _announce_changes(before: Manifest | None, now: Manifest) -> None:
 
 
 def _perform_all(schedule: Schedule, remote: bool) -> Iterator[tuple[str, list[Record]]]:
-    stages = schedule.stages()
     # A log file gets a line now and then instead of a flood.
     interval = 0.2 if sys.stderr.isatty() else 15
-    with (
-        tqdm(
-            total=sum(map(len, stages)),
-            desc=schedule.plan.name,
-            unit="task",
-            smoothing=0,
-            mininterval=interval,
-        ) as bar,
-    ):
-        for stage in stages:
-            left = [pending for pending in stage if not pending().is_empty()]
-            bar.total -= len(stage) - len(left)
+    # Each stage has its own bar, since the second's tasks are much shorter and would spoil the time left.
+    for suffix, stage in zip(("", ", second stage"), schedule.stages(), strict=True):
+        if left := [pending for pending in stage if not pending().is_empty()]:
             parallel = Parallel(None if len(left) > 1 or remote else 1, return_as="generator_unordered", batch_size=1)
-            for result in parallel(delayed(perform)(pending()) for pending in left):
-                yield result
-                bar.update()
+            results = parallel(delayed(perform)(pending()) for pending in left)
+            yield from tqdm(
+                results, schedule.plan.name + suffix, len(left), unit="task", smoothing=0, mininterval=interval
+            )
 
 
 def _count(records: list[Record], label: str, plan: Plan, outcome: Outcome) -> None:

@@ -93,7 +93,7 @@ def lines(x_label: str, plots: dict[str, list[Series]], log_x: bool = False, joi
     )
     bottom = None
     for level, (y_label, plot) in enumerate(reversed(plots.items())):
-        axes = _axes(figure, 0.5, 0.38 + level * each_height, WIDTH - 0.62, each_height - 0.12)
+        axes = _axes(figure, 0.58, 0.38 + level * each_height, WIDTH - 0.7, each_height - 0.12)
         for series in plot:
             if len(series.x):
                 axes.plot(series.x, series.y, **series.look() | look)
@@ -154,7 +154,7 @@ def critical_difference(labels: list[str], ranks: Array, difference: float) -> F
         (first, last) for first, last in enumerate(reach) if last > first and (not first or last > reach[first - 1])
     ]
     top = 0.14 + 0.07 * len(bars)
-    depth, margin = top + 0.16 * half, min(1.2, 0.42 + 0.055 * max(map(len, labels)))
+    depth, margin = top + 0.16 * half, min(1.28, 0.42 + 0.055 * max(map(len, labels)))
     figure = Figure((WIDTH, depth + 0.5))
     axes = _axes(figure, margin, 0, WIDTH - 2 * margin, depth + 0.5)
     axes.set(xlim=(1, k), ylim=(-depth, 0.5))

@@ -6,6 +6,7 @@ import unicodedata
 from rsreduce.report.layout import Cell, Panel, Sheet
 
 _TALLEST_FLOAT = 40
+_FLOATS_AT_ONCE = 12  # LaTeX fails when dozens are waiting for a page
 _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -107,6 +108,8 @@ def _table(panel: Panel, label: str) -> str:
 
 def sheet_latex(sheet: Sheet, prefix: str) -> str:
     tables = [_table(panel, f"tab:{prefix}{sheet.name}-{number}") for number, panel in enumerate(sheet.panels, 1)]
+    for index in range(_FLOATS_AT_ONCE, len(tables), _FLOATS_AT_ONCE):
+        tables[index] = f"\\clearpage\n{tables[index]}"
     return "% Needs \\usepackage{booktabs,graphicx,longtable}\n" + "\n\n".join(tables) + "\n"
 
 

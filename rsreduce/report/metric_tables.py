@@ -25,7 +25,7 @@ class Metric:
     spread: str = "repeats"
 
     def text(self, value: float) -> str:
-        return f"{value * self.factor:.{self.decimals}f}"
+        return f"{value * self.factor:z.{self.decimals}f}"
 
     def ranks(self, method: MethodInfo) -> bool:
         if self.spread == "timed folds" and (method.fidelity == "own code" or method.algorithm in ("fisher", "random")):

@@ -147,7 +147,7 @@ def _t_tests(summary: Summary) -> Sheet:
             for method, (t, p), adjusted in zip(others, tests, statistics.holm([p for _, p in tests]), strict=True):
                 gain = float((folds[chosen] - folds[method.label]).mean())
                 record = {"classifier": classifier, "dataset": case.label, "algorithm": chosen, "against": method.label}
-                numbers = map(Cell, (f"{100 * gain:.2f}", f"{t:.2f}", p_text(p)))
+                numbers = map(Cell, (f"{100 * gain:z.2f}", f"{t:z.2f}", p_text(p)))
                 cells = [Cell(classifier), case_cell(case), method_cell(method), *numbers, _p_cell(adjusted)]
                 lines.append((record | {"difference": gain, "t": t, "p": p, "p_holm": adjusted}, cells))
     header = ["Classifier", "Data set", "Against", "Difference (points)", "t", "p", "Holm's p"]

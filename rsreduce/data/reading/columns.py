@@ -38,7 +38,7 @@ class ColumnReader:
 
     def _plain_numbers(self, cells: Array) -> Array | None:
         """The common case, at the speed of one conversion."""
-        if self.options.decimal == "," or (self.options.decimal is None and self.grid.separator == ";"):
+        if (self.options.decimal or self._decimal_of_file) != ".":
             return None
         for gaps in ((), (*GAPS, "NA")):
             markers = [*gaps, *self.options.missing]

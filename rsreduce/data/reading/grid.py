@@ -8,6 +8,7 @@ import numpy as np
 
 from rsreduce.errors import InputError
 from rsreduce.limits import check_table_size
+from rsreduce.progress import on_progress
 from rsreduce.table import Array
 
 TEXT = np.dtypes.StringDType()
@@ -38,6 +39,7 @@ def grid_of(records: Iterable[tuple[int, Sequence[str]]], separator: str | None 
         fields = np.array([len(row) for row in rows])
         height, width = height + len(rows), max(width, int(fields.max()))
         check_table_size(height, width)
+        on_progress.get()(len(rows))
         padded = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows]
         chunks.append(Grid(np.array(padded, TEXT), fields, np.array(lines)))
     if not chunks:

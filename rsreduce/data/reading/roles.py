@@ -28,6 +28,8 @@ class Roles:
         self.target = [] if labels_elsewhere else self.positions(options.target) or self._default_target()
         self.groups = None if options.groups is None else self.positions([options.groups])[0]
         self.dropped = sorted({*self.positions(options.drop), *sheet.ignored} - {*self.target})
+        if options.transpose and 0 not in (*self.target, self.groups, *self.dropped) and self._names_the_samples():
+            self.dropped.insert(0, 0)
         everything = options.nominal == ["all"] and "all" not in self._by_name
         self.nominal = {
             *sheet.nominal,
@@ -42,6 +44,11 @@ class Roles:
         ]
         if not self.attributes:
             raise InputError("it has no columns besides the target")
+
+    def _names_the_samples(self) -> bool:
+        """Whether the first column is a transposed file's line of sample names, however few they are."""
+        first = self.read(0)
+        return first.dtype == object and len(set(first)) == len(first)
 
     def positions(self, columns: Sequence[Column]) -> list[int]:
         return [self._position(column) for column in columns]
