@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from statistics import geometric_mean, mean
 from typing import Any
 
@@ -69,11 +70,11 @@ def neighborhood() -> Iterator[Row]:
             arnrje <= 10 * nrs,
         )
     genes = load_dataset("prostate")
-    for name in ("neien", "finen"):
-        slowest = max(timed(partial(alone, *genes, name, radius=radius), 0)[0] for radius in (0.15, 0.5, 0.85))
-        yield Row(
-            f"{name}, all 12,600 prostate genes, slowest of 3 radii", seconds(slowest), target="1 s", met=slowest < 1
-        )
+    for name, min_gain in product(("neien", "finen"), (0.01, 0.001)):
+        work = (partial(alone, *genes, name, radius=radius, min_gain=min_gain) for radius in (0.15, 0.5, 0.85))
+        slowest = max(timed(each, 0)[0] for each in work)
+        job = f"{name}, 12,600 prostate genes, min_gain {min_gain}, slowest of radii 0.15, 0.5, 0.85"
+        yield Row(job, seconds(slowest), target="1 s", met=slowest < 1)
     peak = in_a_new_process(_largest_peak_on_letter)[1]
     yield Row("peak memory, letter, radii 0.05 to 1", gigabytes(peak), target="1 GB", met=peak < 1)
 
