@@ -190,6 +190,13 @@ def test_awkward_tables(algorithm, kind):
     assert sample.reduce(algorithm, **params).attributes == literal_reduct(sample.plain(), algorithm, **params)
 
 
+def test_aligned_arrays_change_nothing(monkeypatch):
+    sample = make_sample(1, 300, 20, 3, ("nominal",), 0.05)
+    expected = sample.reduce("aripa-ivpr")
+    monkeypatch.setattr(tolerance, "FEWEST_ROWS_TO_ALIGN", 0)
+    assert sample.reduce("aripa-ivpr") == expected
+
+
 def test_more_values_than_a_byte_holds():
     random = np.random.RandomState(0)
     X = np.column_stack([random.randint(0, 400, 900), random.randint(0, 3, (900, 8))]).astype(float)

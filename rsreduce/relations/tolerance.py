@@ -11,10 +11,12 @@ from rsreduce.data.discrete import GAP, Discrete, IntervalCap, discretised
 from rsreduce.relations.base import Granules, Relation, rows_by_class
 from rsreduce.relations.kernels import partition
 from rsreduce.relations.kernels.blocks import Blocks, Counting, Workspace, walk
+from rsreduce.relations.kernels.boxes import aligned
 from rsreduce.table import Array, Table
 
 # Blocks that would outgrow this are not kept: each pass then splits the last kept ones again.
 MOST_BLOCK_ROWS = 48_000_000
+FEWEST_ROWS_TO_ALIGN = 20_000  # past the cache, a row that straddles a line costs one more miss
 MOST_SEPARATE_REMOVALS = 32  # past this, one pass over the blocks beats a partition for each
 RIVALS, OWN_CLASS, GROUPS = "rivals", "own class", "groups"
 
@@ -140,10 +142,16 @@ class ToleranceRelation(Relation):
         # Repeating candidates up to a multiple of 16 lets the loops over them run in whole vectors.
         added = candidates[:0] if removing else candidates.take(np.arange(-(-len(candidates) // 16) * 16), mode="wrap")
         bins = np.cumsum(universe.discrete.sizes[added]).astype(np.uint32)
+        shape = len(self.rows), max(1, len(candidates), len(added))
+        if len(codes) < FEWEST_ROWS_TO_ALIGN:
+            counts, packed = np.zeros(shape, np.int32), codes.take(added, axis=1)
+        else:
+            counts = aligned(*shape, dtype=np.int32, make=np.zeros)
+            packed = codes.take(added, axis=1, out=aligned(len(codes), len(added), dtype=codes.dtype), mode="clip")
         into = Counting(
-            np.zeros((len(self.rows), max(1, len(candidates), len(added))), np.int32),
+            counts,
             self.slot,
-            codes.take(added, axis=1),
+            packed,
             bins - universe.discrete.sizes[added].astype(np.uint32),
             np.zeros(bins[-1] if len(bins) else 0, np.int32),
         )

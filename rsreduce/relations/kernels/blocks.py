@@ -47,9 +47,8 @@ def _prefetch_row(rows: Array, index: int, into: Counting, counts_too: bool) -> 
     if index < len(rows):
         row, width = np.int64(rows[index]), into.codes.shape[1]
         prefetch(into.codes, row * width)
-        prefetch(into.codes, row * width + 31)
         if counts_too:
-            for column in (0, 16, 31):
+            for column in (0, 16):
                 prefetch(into.counts, into.slot[row] * width + column)
 
 

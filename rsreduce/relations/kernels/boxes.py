@@ -1,5 +1,6 @@
 """Finding a row's neighbors: rows lie in blocks of near ones, and far blocks are skipped by their boxes."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,13 +47,11 @@ class Found(NamedTuple):
     block: Array
 
 
-def aligned(*shape: int) -> Array:
-    """An empty float64 array that starts on a cache line, so that no vector load straddles two."""
-    size = 1
-    for extent in shape:
-        size *= extent
-    raw = np.empty(size + LANES)
-    start = -raw.__array_interface__["data"][0] // 8 % LANES
+def aligned(*shape: int, dtype: Any = np.float64, make: Any = np.empty) -> Array:
+    """An array that starts on a cache line, so that no vector load straddles two."""
+    size = math.prod(shape)
+    raw = make(size + 64, dtype)
+    start = -raw.ctypes.data % 64 // raw.itemsize
     return raw[start : start + size].reshape(shape)
 
 

@@ -70,7 +70,9 @@ def sum_entropies(
         used = keep(kept, used, row, found, count)
         if count == 0:
             continue
-        for tile in range(candidates.tiles.shape[0]):
+        # With no candidate to add or remove, every row found is a neighbor, and needs no test.
+        unchanged, sizes[0], agreeing[0] = labels.candidate_weight == 0, count, count
+        for tile in range(0 if unchanged else candidates.tiles.shape[0]):
             mine = load_lanes(candidates.tiles, (tile * n_rows + row) * LANES)
             my_label = load_lanes(labels.of_candidates, (tile * n_rows + row) * LANES)
             caps = load_lanes(candidates.caps, tile * LANES)
@@ -86,6 +88,13 @@ def sum_entropies(
         total[:] = 0.0
         _add_entropy(sizes, agreeing, labels.candidate_weight, labels.logarithms, total)
         for labelling in labels.of_chosen:
+            if unchanged:
+                sharing = 0
+                for neighbor in found.rows[:count]:
+                    sharing += labelling[neighbor] == labelling[row]
+                agreeing[0] = sharing
+                _add_entropy(sizes, agreeing, 1.0, labels.logarithms, total)
+                continue
             # Most neighbors share a chosen attribute's label, so it is quicker to count those that do not.
             differing = np.uint64(0)
             for at in range(count):

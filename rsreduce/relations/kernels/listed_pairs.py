@@ -4,9 +4,9 @@ import numpy as np
 
 from rsreduce.compiled import kernel
 from rsreduce.relations.kernels.boxes import Found
-from rsreduce.relations.kernels.lanes import LANES, fill_lanes, load_lanes, plus, store
+from rsreduce.relations.kernels.lanes import LANES, fill_lanes, load_lanes, store
 from rsreduce.relations.kernels.pair_lists import PairLists
-from rsreduce.relations.kernels.tally import Candidates, Space, distances, weight
+from rsreduce.relations.kernels.tally import Candidates, Space, distances, with_row
 from rsreduce.table import Array
 
 
@@ -33,10 +33,10 @@ def tally_listed_pairs(
         for row in range(n_rows):
             mine, total = load_lanes(candidates.tiles, (tile * n_rows + row) * LANES), fill_lanes(0.0)
             for at in range(ends[row], ends[row + 1]):
-                added = weight(what, distances(space.metric, candidates, tile, mine, caps, pairs, at), space.limit)
+                distance = distances(space.metric, candidates, tile, mine, caps, pairs, at)
                 earlier = pairs.rows[np.uint64(at)] * LANES
-                store(sums, earlier, plus(load_lanes(sums, earlier), added))
-                total = plus(total, added)
+                store(sums, earlier, with_row(what, load_lanes(sums, earlier), distance, space.limit))
+                total = with_row(what, total, distance, space.limit)
             store(sums, row * LANES, total)
         for lane in range(min(LANES, len(of_row) - tile * LANES)):
             answers = of_row[tile * LANES + lane]

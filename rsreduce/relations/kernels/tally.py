@@ -86,11 +86,11 @@ def distances(metric: int, candidates: Candidates, tile: int, mine: Any, caps: A
 
 
 @inlined
-def weight(what: int, distance: Any, limit: float) -> Any:
-    """What a row at this distance adds to a COUNT or a SIMILARITY."""
+def with_row(what: int, total: Any, distance: Any, limit: float) -> Any:
+    """A COUNT or a SIMILARITY with one more row, at this distance."""
     if what == COUNT:
-        return if_at_most(distance, limit, 1.0, 0.0)
-    return if_at_most(distance, lesser(limit, 1.0), minus(1.0, distance), 0.0)
+        return if_at_most(distance, limit, plus(total, 1.0), total)
+    return if_at_most(distance, lesser(limit, 1.0), plus(total, minus(1.0, distance)), total)
 
 
 @inlined
@@ -109,9 +109,13 @@ def fold(
     for tile in range(candidates.tiles.shape[0]):
         mine = load_lanes(candidates.tiles, (tile * candidates.tiles.shape[1] + row) * LANES)
         caps, total = load_lanes(candidates.caps, tile * LANES), load_lanes(running, tile * LANES)
-        if what < NEAREST:
+        # A loop for each, or the choice would be made anew for every pair.
+        if what == COUNT:
             for at in range(start, stop):
-                total = plus(total, weight(what, distances(metric, candidates, tile, mine, caps, found, at), limit))
+                total = with_row(COUNT, total, distances(metric, candidates, tile, mine, caps, found, at), limit)
+        elif what == SIMILARITY:
+            for at in range(start, stop):
+                total = with_row(SIMILARITY, total, distances(metric, candidates, tile, mine, caps, found, at), limit)
         else:
             for first in range(start, stop, BLOCK):
                 if what == ANY and bits_at_most(total, limit) == (1 << LANES) - 1:
