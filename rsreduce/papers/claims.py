@@ -30,6 +30,8 @@ def _against(
     verdict = (
         "Supported"
         if set(outcomes) == {"ahead"}
+        else "Mixed"
+        if {"ahead", "behind"} <= set(outcomes)
         else "Partly supported"
         if "ahead" in outcomes
         else "Contradicted"

@@ -1,0 +1,70 @@
+title: Song et al. 2023, granular-ball search for kappa reducts
+datasets:
+- {name: climate}
+- {name: parkinson-speech}
+- {name: pendigits}
+- {name: twonorm}
+- {name: cardiotocography}
+- {name: diabetic-retinopathy}
+- {name: forest-type}
+- {name: ionosphere}
+- {name: lsvt}
+- {name: musk1}
+- {name: qsar-biodeg}
+- {name: steel-plates}
+- {name: urban-land-cover}
+- {name: vehicle}
+- {name: waveform}
+- {name: wireless-indoor}
+algorithms:
+- {name: none, prefiltered: true}
+- name: gbfgs
+  prefiltered: true
+  radius: {from: 0.02, to: 0.4, step: 0.02}
+  theta: 0.95
+  purity: 1.0
+  measure: kappa
+  metric: euclidean
+- name: dbsar
+  prefiltered: true
+  radius: {from: 0.02, to: 0.4, step: 0.02}
+  theta: 0.95
+  measure: dependency
+  metric: euclidean
+- name: kcr
+  prefiltered: true
+  radius: {from: 0.02, to: 0.4, step: 0.02}
+  theta: 0.95
+  metric: euclidean
+- name: ag
+  prefiltered: true
+  radius: {from: 0.02, to: 0.4, step: 0.02}
+  theta: 0.95
+  groups: null
+  measure: dependency
+  metric: euclidean
+  random_state: null
+- name: esar
+  prefiltered: true
+  radius: {from: 0.02, to: 0.4, step: 0.02}
+  theta: 0.95
+  metric: euclidean
+- name: mnar
+  prefiltered: true
+  radius: {from: 0.02, to: 0.4, step: 0.02}
+  theta: 0.95
+  metric: euclidean
+- name: rarr
+  prefiltered: true
+  radius: {from: 0.02, to: 0.4, step: 0.02}
+  theta: 0.95
+classifiers:
+- {name: knn, label: knn, n_neighbors: 3, algorithm: brute}
+- {name: svm, label: svm, kernel: linear, C: 1.0}
+- {name: cart, label: cart, criterion: gini, random_state: 0}
+select: mean
+cv: {folds: 10, repeats: 2, seed: 0, inner_folds: 3}
+protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: together}
+paper_protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: split}
+timing: {folds: 2, row_steps: 0}
+compare_with: gbfgs
