@@ -109,6 +109,8 @@ def lines(x_label: str, plots: dict[str, list[Series]], log_x: bool = False, joi
         else:
             bottom = axes
             axes.set_xlabel(x_label)
+        if joined and len(plot[0].x) <= 5:
+            axes.set_xticks(list(plot[0].x))
         if log_x:
             axes.set_xscale("log")
             axes.set_xticks(list(plot[0].x))

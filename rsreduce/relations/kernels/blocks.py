@@ -180,6 +180,8 @@ def _split(codes: Array, attribute: int, sides: Any, todo: Any, space: Workspace
         counts = space.by_code[side]
         for position in range(sides[2 * side], sides[2 * side + 1]):
             at = np.uint64(position)
+            ahead = rows[np.uint64(min(position + 2 * _AHEAD, sides[2 * side + 1] - 1))]
+            prefetch(codes, ahead * codes.shape[1] + attribute)
             code = keys[at] = codes[rows[at], attribute]
             spare[at] = rows[at]
             if (lefts[code] | rights[code]) == 0 and code != GAP:
@@ -219,6 +221,8 @@ def walk(
             middle = size
             for row in blocks.rows[blocks.ends[2 * block + side] : blocks.ends[2 * block + side + 1]]:
                 rows[size] = row
+                if size < 2 * _AHEAD:
+                    prefetch(codes, row * codes.shape[1])
                 size += into.slot[row] >= 0
         top = _push(frames, 0, (0, middle, middle, size), (n_optional, len(attributes), 0, n_optional))
         while top:
