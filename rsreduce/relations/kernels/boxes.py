@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.compiled import inlined, kernel
-from rsreduce.relations.kernels.distance import joined, term
+from rsreduce.relations.kernels.distance import PLAIN_EUCLIDEAN, joined, term
 from rsreduce.relations.kernels.lanes import (
     BLOCK,
     LANES,
@@ -236,6 +236,16 @@ def gather(
 
     Block numbers wrap around, so a search can start beside the row. Returns the next block and the count.
     """
+    if query.metric == PLAIN_EUCLIDEAN and not query.removing:  # as constants, for a loop of its own
+        plain = Query(query.position, PLAIN_EUCLIDEAN, False, query.label, query.same)
+        return _gather(boxes, plain, limit, block, stop, found, count, wanted)
+    return _gather(boxes, query, limit, block, stop, found, count, wanted)
+
+
+@inlined
+def _gather(
+    boxes: Boxes, query: Query, limit: float, block: int, stop: int, found: Found, count: int, wanted: int
+) -> tuple[int, int]:
     n_blocks = boxes.values.shape[0]
     centre = boxes.values[query.position // BLOCK, :, query.position % BLOCK]
     outer, groups = -1, 0

@@ -1,12 +1,15 @@
 """Counts for a table of few rows and many attributes: each listed pair is tested once, for both of its rows."""
 
+from typing import Any
+
 import numpy as np
 
-from rsreduce.compiled import kernel
+from rsreduce.compiled import inlined, kernel
 from rsreduce.relations.kernels.boxes import Found
+from rsreduce.relations.kernels.distance import PLAIN_CHEBYSHEV
 from rsreduce.relations.kernels.lanes import LANES, fill_lanes, load_lanes, store
 from rsreduce.relations.kernels.pair_lists import PairLists
-from rsreduce.relations.kernels.tally import Candidates, Space, distances, with_row
+from rsreduce.relations.kernels.tally import COUNT, SIMILARITY, Candidates, Space, distances, with_row
 from rsreduce.table import Array
 
 
@@ -28,15 +31,28 @@ def tally_listed_pairs(
             pairs.rows[count], pairs.distance[count] = lists.rows[index], lists.distance[index]
             count += lists.rows[index] < row
         ends[row + 1] = count
+    adding, work = Candidates(candidates.tiles, candidates.caps, False), (pairs, ends, sums, of_row)
+    if space.metric == PLAIN_CHEBYSHEV and what == COUNT:  # as constants, for loops of their own
+        _sum_tiles(PLAIN_CHEBYSHEV, COUNT, space.limit, adding, work)
+    elif space.metric == PLAIN_CHEBYSHEV:
+        _sum_tiles(PLAIN_CHEBYSHEV, SIMILARITY, space.limit, adding, work)
+    else:
+        _sum_tiles(space.metric, what, space.limit, adding, work)
+
+
+@inlined
+def _sum_tiles(metric: int, what: int, limit: float, candidates: Candidates, work: Any) -> None:
+    pairs, ends, sums, of_row = work
+    n_rows = len(sums)
     for tile in range(candidates.tiles.shape[0]):
         caps = load_lanes(candidates.caps, tile * LANES)
         for row in range(n_rows):
             mine, total = load_lanes(candidates.tiles, (tile * n_rows + row) * LANES), fill_lanes(0.0)
             for at in range(ends[row], ends[row + 1]):
-                distance = distances(space.metric, candidates, tile, mine, caps, pairs, at)
+                distance = distances(metric, candidates, tile, mine, caps, pairs, at)
                 earlier = pairs.rows[np.uint64(at)] * LANES
-                store(sums, earlier, with_row(what, load_lanes(sums, earlier), distance, space.limit))
-                total = with_row(what, total, distance, space.limit)
+                store(sums, earlier, with_row(what, load_lanes(sums, earlier), distance, limit))
+                total = with_row(what, total, distance, limit)
             store(sums, row * LANES, total)
         for lane in range(min(LANES, len(of_row) - tile * LANES)):
             answers = of_row[tile * LANES + lane]

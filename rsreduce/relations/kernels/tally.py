@@ -6,7 +6,7 @@ import numpy as np
 
 from rsreduce.compiled import inlined, kernel
 from rsreduce.relations.kernels.boxes import Boxes, Found, Query, aligned, gather
-from rsreduce.relations.kernels.distance import joined, term, without
+from rsreduce.relations.kernels.distance import PLAIN_CHEBYSHEV, PLAIN_EUCLIDEAN, joined, term, without
 from rsreduce.relations.kernels.lanes import (
     BLOCK,
     LANES,
@@ -95,17 +95,22 @@ def with_row(what: int, total: Any, distance: Any, limit: float) -> Any:
 
 @inlined
 def fold(
-    space: Space,
-    what: int,
-    candidates: Candidates,
-    row: int,
-    found: Found,
-    start: int,
-    stop: int,
-    running: Array,
+    space: Space, what: int, candidates: Candidates, row: int, found: Found, start: int, stop: int, running: Array
 ) -> bool:
     """Take `found[start:stop]` into the running totals. True once every candidate has a neighbor."""
-    metric, limit, all_met = space.metric, space.limit, True
+    # Naming the common cases as constants gives each a loop with no choices left in it.
+    adding, work = Candidates(candidates.tiles, candidates.caps, False), (what, row, found, start, stop, running)
+    if space.metric == PLAIN_EUCLIDEAN and not candidates.removing:
+        return _fold(PLAIN_EUCLIDEAN, space.limit, adding, work)
+    if space.metric == PLAIN_CHEBYSHEV and not candidates.removing:
+        return _fold(PLAIN_CHEBYSHEV, space.limit, adding, work)
+    return _fold(space.metric, space.limit, candidates, work)
+
+
+@inlined
+def _fold(metric: int, limit: float, candidates: Candidates, work: Any) -> bool:
+    what, row, found, start, stop, running = work
+    all_met = True
     for tile in range(candidates.tiles.shape[0]):
         mine = load_lanes(candidates.tiles, (tile * candidates.tiles.shape[1] + row) * LANES)
         caps, total = load_lanes(candidates.caps, tile * LANES), load_lanes(running, tile * LANES)
