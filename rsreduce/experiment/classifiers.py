@@ -50,7 +50,25 @@ class Classifier:
         params = self.params
         if self.name == "knn" and params["n_neighbors"] > len(labels):
             params = params | {"n_neighbors": len(labels)}
-        return _BUILT_IN[self.name][0](**params).fit(training, labels).predict(test)
+        estimator = _BUILT_IN[self.name][0](**params).fit(training, labels)
+        is_linear_svm = self.name == "svm" and estimator.kernel == "linear" and not estimator.break_ties
+        return _linear_votes(estimator, test) if is_linear_svm else estimator.predict(test)
+
+
+def _linear_votes(svm: SVC, test: Array) -> Array:
+    """`svm.predict(test)` from one weight vector for each pair of classes, instead of every support vector."""
+    n_classes = len(svm.classes_)
+    first, second = np.triu_indices(n_classes, 1)
+    margins = test @ svm.coef_.T + svm.intercept_
+    # scikit-learn turns the sign round when there are just two classes.
+    winners = np.where(margins > 0, *((second, first) if n_classes == 2 else (first, second)))
+    votes = np.bincount((winners + n_classes * np.arange(len(test))[:, None]).ravel(), minlength=len(test) * n_classes)
+    predicted = svm.classes_[votes.reshape(len(test), n_classes).argmax(axis=1)]
+    # The two sums round differently, so libsvm itself decides the rows that lie on a boundary.
+    terms = (np.abs(test) @ np.abs(svm.support_vectors_).max(axis=0)) * np.abs(svm.dual_coef_).sum()
+    if (unsure := np.abs(margins).min(axis=1) <= 1e-11 * (1 + terms)).any():
+        predicted[unsure] = svm.predict(test[unsure])
+    return predicted
 
 
 def classifier_named(name: str, label: str | None, params: dict[str, Any], folder: Path) -> Classifier:
