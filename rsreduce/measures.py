@@ -103,16 +103,15 @@ def knowledge_kept(granules: NeighborhoodGranules) -> Array:
     return (kept * granules.class_sizes).sum(axis=1) / (2 * granules.n_rows)
 
 
-def right_and_consistent(granules: NeighborhoodGranules) -> tuple[Array, Array]:
-    """How many rows' neighbors vote for the row's class, and how many vote as they do under all attributes."""
+def right_and_consistent(granules: NeighborhoodGranules) -> Array:
+    """Subsets × 2: the rows whose neighbors vote for their class, and those that vote as under all attributes."""
     predicted, under_all = granules.predicted_class, granules.under_all_attributes.predicted_class
-    return (predicted == granules.labels).sum(axis=1), (predicted == under_all).sum(axis=1)
+    return np.column_stack([(predicted == each).sum(axis=1, dtype=np.int32) for each in (granules.labels, under_all)])
 
 
 @measure(row_power=1)
 def accuracy_and_consistency(granules: NeighborhoodGranules) -> Array:
-    right, consistent = right_and_consistent(granules)
-    return (right + consistent) / 2
+    return right_and_consistent(granules).mean(axis=1)
 
 
 @measure(monotone=True)

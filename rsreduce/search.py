@@ -205,9 +205,8 @@ class Forward:
         attributes, merit = self.step(path)
         if self.min_gain is not None and path.picked and not path.scorer.at_floor(path.merit):
             merit = path.merit_of(path.relation.plus(attributes)) if merit is None else merit
-            if (merit - path.merit) / path.scorer.unit(path.relation) <= self.min_gain + TOLERANCE and self.also_until(
-                path
-            ):
+            gain = (merit - path.merit) / path.scorer.unit(path.relation)
+            if gain <= self.min_gain + TOLERANCE and self.also_until(path):
                 return SMALL_GAIN
         path.pick(attributes, merit)
         return None

@@ -1,4 +1,4 @@
-"""Searches that save work by looking at fewer rows or fewer candidates. Each takes any measure."""
+"""Searches that differ from plain forward search in the rows or candidates they look at, or in how they choose."""
 
 import warnings
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from rsreduce.relations.balls import ball_groups
 from rsreduce.relations.neighborhood import NeighborhoodRelation
 from rsreduce.scoring import best_of
 from rsreduce.search import Forward, Path, keep_all
-from rsreduce.table import Array, Table
+from rsreduce.table import TOLERANCE, Array, Table
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,9 @@ class DissimilarPairs:
             free = path.unpicked()
             if len(free) == 1:
                 return free.tolist(), None
+            # This lists the neighbors under the picks, so that each partner filters them instead of searching.
+            if path.picked:
+                path.scorer.measure.formula(path.relation.granules())
             partners, merits = free[similarity[np.ix_(free, free)].argmin(axis=1)], np.empty(len(free))
             for partner in np.unique(partners).tolist():
                 merits[partners == partner] = path.scorer.adding(
@@ -104,6 +107,30 @@ class AttributeGroups:
             return [int(candidates[best])], float(merits[best])
 
         return Forward(step=best_of_unused, theta=self.theta)(path)
+
+
+@dataclass(frozen=True)
+class BothCriteria:
+    """Climb the mean of the right and the consistent votes, until each of the two is high enough."""
+
+    theta: float
+
+    def __call__(self, path: Path) -> str:
+        assert isinstance(path.relation, NeighborhoodRelation)
+        needed = self.theta * measures.right_and_consistent(path.relation.universe.under_all_attributes)[0]
+        latest = np.zeros(2)
+
+        def best_on_both(path: Path) -> tuple[list[int], float]:
+            free = path.unpicked()
+            counts = path.scorer.statistic_adding(path.relation, free, measures.right_and_consistent)
+            best = best_of(counts.mean(axis=1))
+            latest[:] = counts[best]
+            return [int(free[best])], float(latest.mean())
+
+        def both_hold(path: Path) -> bool:
+            return bool((latest / path.table.n_rows >= needed / path.table.n_rows - TOLERANCE).all())
+
+        return Forward(step=best_on_both, theta=self.theta, also_until=both_hold)(path)
 
 
 def class_vote(path: Path) -> tuple[list[int], float]:

@@ -8,10 +8,9 @@ from typing import Annotated, Literal
 from rsreduce import measures
 from rsreduce.algorithms.parameters import AnyCase, Count, Metric, Radius, Seed, Share
 from rsreduce.algorithms.registry import register
-from rsreduce.relations.neighborhood import Neighborhood, NeighborhoodRelation
-from rsreduce.scoring import reaches
-from rsreduce.search import Forward, Path, Reducer, given_a_positive_region
-from rsreduce.strategies import AttributeGroups, BallGuidance, DissimilarPairs, class_vote
+from rsreduce.relations.neighborhood import Neighborhood
+from rsreduce.search import Forward, Reducer, given_a_positive_region
+from rsreduce.strategies import AttributeGroups, BallGuidance, BothCriteria, DissimilarPairs, class_vote
 
 PAPER, BASELINE = "Song et al. 2023", "baseline in Song et al. 2023"
 BY_SOURCE = "agrees with the source of the authors' group's program, which we did not run"
@@ -81,17 +80,7 @@ def esar(radius: Radius = 0.15, theta: Share = 0.95, metric: Metric = "euclidean
 @register("mnar", BASELINE, "reconstructed", "from the published idea")
 def mnar(radius: Radius = 0.15, theta: Share = 0.95, metric: Metric = "euclidean") -> Reducer:
     """Multi-criterion reduction: neighborhood votes should be right, and agree with those under all attributes."""
-
-    def both_hold(path: Path) -> bool:
-        assert isinstance(path.relation, NeighborhoodRelation)
-        granules = path.relation.granules()
-        right, consistent = (count[0] / granules.n_rows for count in measures.right_and_consistent(granules))
-        right_under_all = (granules.under_all_attributes.predicted_class == granules.labels).mean()
-        return bool(reaches(right, theta * right_under_all) and reaches(consistent, theta))
-
-    # Where both conditions hold, so does the one on their mean, which is already known and is tested first.
-    search = Forward(theta=theta, also_until=both_hold)
-    return Reducer(Neighborhood(radius, metric), measures.accuracy_and_consistency, search)
+    return Reducer(Neighborhood(radius, metric), measures.accuracy_and_consistency, BothCriteria(theta))
 
 
 @register("rarr", BASELINE, "reconstructed", "from its name and its authors' style of method only")

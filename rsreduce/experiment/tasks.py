@@ -88,10 +88,8 @@ def _reduce(task: Task, table: Table) -> Iterator[Record]:
                 yield TimingRecord(training.key, setting.key, provenance.host(), seconds, runs)
             else:
                 reduct = reducer(searched)
-            attributes, sizes[setting.key] = (
-                columns[np.asarray(reduct.attributes)].astype("<i4"),
-                len(reduct.attributes),
-            )
+            attributes = columns[np.asarray(reduct.attributes)].astype("<i4")
+            sizes[setting.key] = len(attributes)
             about = reduct.stop_reason, reduct.subsets_scored, reduct.rows_examined, reduct.lower_bound
             yield ReductRecord(training.key, setting.key, attributes.tobytes(), subset_key(attributes), *about)
         except (Exception, SystemExit) as error:

@@ -1,6 +1,6 @@
 """Rows within a radius of each other, crisp or weighted by their similarity."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -13,7 +13,7 @@ from rsreduce.relations.base import Relation, rows_by_class
 from rsreduce.relations.kernels import distance, pair_bits
 from rsreduce.relations.kernels.boxes import Boxes, build_boxes, no_boxes
 from rsreduce.relations.kernels.pair_lists import PairLists, empty_lists
-from rsreduce.relations.kernels.tally import Space
+from rsreduce.relations.kernels.tally import EACH_RIVAL_CLASS, OWN_CLASS, Space
 from rsreduce.relations.neighborhood_granules import NeighborhoodGranules
 from rsreduce.table import TOLERANCE, Array, Table
 
@@ -35,7 +35,7 @@ class Neighborhood:
             space = space._replace(metric=metric, limit=self.radius + TOLERANCE)
         else:
             space = space._replace(limit=self.radius * self.radius + TOLERANCE)
-        return NeighborhoodRelation(Universe(table, rows, space))
+        return NeighborhoodRelation(Universe(table, rows, space, table.derived(_nothing_shared_yet)))
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,10 @@ class Lukasiewicz:
         return NeighborhoodRelation(
             Universe(table, rows, space._replace(columns=columns, metric=distance.MANHATTAN, limit=1.0))
         )
+
+
+def _nothing_shared_yet(_: Table) -> dict[Hashable, Array]:
+    return {}
 
 
 def _class_starts(labels: Array) -> Array:
@@ -74,6 +78,8 @@ class Universe:
     table: Table
     rows: Array
     space: Space
+    # Statistics under all attributes. On a whole table, every radius and algorithm has the same store.
+    shared: dict[Hashable, Array] = field(default_factory=dict)
 
     def within(self, kept: Array) -> "Universe":
         labels = np.unique(self.space.labels[kept], return_inverse=True)[1]
@@ -99,7 +105,7 @@ class Universe:
     @cached_property
     def under_all_attributes(self) -> NeighborhoodGranules:
         # A twin, because granules that pointed back here would wait for the cycle collector with their arrays.
-        twin = Universe(self.table, self.rows, self.space)
+        twin = Universe(self.table, self.rows, self.space, self.shared)
         return NeighborhoodRelation(twin, tuple(range(self.table.n_attributes))).granules()
 
 
@@ -145,6 +151,12 @@ class NeighborhoodRelation(Relation):
         windows, counts = self.universe.windows, np.zeros((self.n_attributes, self.n_attributes), np.int64)
         pair_bits.count_shared_neighbors(windows, pair_bits.stripe_for(windows), counts)
         return counts + counts.T
+
+    def has_no_neighbors(self) -> bool:
+        """Whether earlier votes have shown that every row is alone."""
+        return all(
+            over in self.lists and not self.lists[over][0].length.any() for over in (OWN_CLASS, EACH_RIVAL_CLASS)
+        )
 
     def boxes(self, classes_apart: bool) -> Boxes:
         if classes_apart not in self._boxes:

@@ -1,5 +1,6 @@
 """The statistics of neighborhoods that measures can ask for."""
 
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -39,13 +40,10 @@ class NeighborhoodGranules(Granules):
     def __init__(self, relation: "NeighborhoodRelation", candidates: Array, change: int) -> None:
         """`change` is 1 to add each candidate, -1 to remove it, and 0 for the relation's own attributes."""
         super().__init__(relation.universe.labels)
-        self._relation, self._space, self._attributes, self._change = (
-            relation,
-            relation.universe.space,
-            candidates,
-            change,
-        )
+        self._relation, self._space = relation, relation.universe.space
+        self._attributes, self._change = candidates, change
         self._shape, self._width = (len(candidates), self.n_rows), -(-len(candidates) // LANES) * LANES
+        self._has_all_attributes = not change and len(relation.attributes) == relation.n_attributes
 
     @cached_property
     def _candidates(self) -> tally.Candidates:
@@ -55,13 +53,14 @@ class NeighborhoodGranules(Granules):
     def _orders(self) -> Array:
         return self._space.columns[self._attributes].argsort(axis=1).astype(np.uint32)
 
-    def _tally(self, what: int, over: int, only: Array | None = None) -> tally.Totals:
+    def _tally(self, what: int, over: int, only: Array | None = None, to_beat: Array | None = None) -> tally.Totals:
         space, n_classes = self._space, len(self._space.class_starts) - 1
         totals = tally.Totals(
             np.full(self._shape, np.inf if what >= NEAREST else 0.0),
             np.zeros(self._shape if (what, over) == (COUNT, EACH_RIVAL_CLASS) else (0, 0), np.int32),
             np.zeros((n_classes, self._shape[0])),
             np.empty(self._width),
+            np.empty((0, 0)) if to_beat is None else to_beat,
         )
         if not self._relation.attributes and what in (COUNT, ANY) and self.n_rows >= FEWEST_ROWS_TO_SORT:
             tally_windows(space, what, over, self._attributes, self._orders, np.empty(n_classes, np.int64), totals)
@@ -92,17 +91,26 @@ class NeighborhoodGranules(Granules):
         tally_listed_pairs(self._space, what, self._candidates, lists, *scratch, of_row)
         return True
 
+    def _shared(self, name: Hashable, compute: Callable[[], Array]) -> Array:
+        """Under all attributes, a statistic is computed once for all the algorithms and radii that ask for it."""
+        if not self._has_all_attributes:
+            return compute()
+        shared, key = self._relation.universe.shared, (name, self._space.metric)
+        if key not in shared:
+            shared[key] = compute()
+        return shared[key]
+
     def by_class(self, statistic: Array) -> Array:
         return np.add.reduceat(statistic, self._space.class_starts[:-1], axis=1, dtype=np.float64)
 
     @property
     def under_all_attributes(self) -> "NeighborhoodGranules":
-        is_already = not self._change and len(self._relation.attributes) == self._relation.n_attributes
-        return self if is_already else self._relation.universe.under_all_attributes
+        return self if self._has_all_attributes else self._relation.universe.under_all_attributes
 
     @cached_property
     def has_rival(self) -> Array:
-        return self._tally(ANY, RIVALS).of_row <= self._space.limit
+        limit = self._space.limit
+        return self._shared(("any rival", limit), lambda: self._tally(ANY, RIVALS).of_row) <= limit
 
     @cached_property
     def own_count(self) -> Array:
@@ -164,32 +172,42 @@ class NeighborhoodGranules(Granules):
     @cached_property
     def predicted_class(self) -> Array:
         """The majority class of the other neighbors or, without any, the nearest row's. Ties go to the first."""
-        own, rivals = self.own_count - 1, self._tally(COUNT, EACH_RIVAL_CLASS)
-        own_wins = (own > rivals.of_row) | ((own == rivals.of_row) & (self.labels < rivals.best_class))
-        majority, lonely = np.where(own_wins, self.labels, rivals.best_class), own + rivals.of_row == 0
-        if self.n_rows == 1 or not lonely.any():
-            return majority
-        relation, nearest = self._relation, np.zeros(self._shape, np.int64)
+        if self.n_rows == 1:
+            return np.zeros(self._shape, np.int32)
+        if self._change > 0 and self._relation.has_no_neighbors():
+            return self._nearest_class(np.ones(self.n_rows, bool))
+        rivals = self._tally(COUNT, EACH_RIVAL_CLASS)
+        own = self._tally(COUNT, OWN_CLASS, to_beat=rivals.of_row).of_row
+        classes, lonely = np.empty(self._shape, np.int32), np.zeros(self.n_rows, bool)
+        labellings.decide_votes(own, rivals, self.labels, classes, lonely)
+        return np.where(classes < 0, self._nearest_class(lonely), classes) if lonely.any() else classes
+
+    def _nearest_class(self, wanted: Array) -> Array:
+        """The class of each wanted row's nearest other row, whatever the radius."""
+        relation, classes = self._relation, self._shared("nearest class", lambda: np.full(self._shape, -1, np.int32))
+        wanted = wanted & (classes[0] < 0)
+        if not wanted.any():
+            return classes
         _, known, added, kept = relation.sources(CLOSEST, False, self._change < 0)
         search = self._space, self._candidates, relation.boxes(classes_apart=False), known, added
-        wanted, numbers = np.asarray(lonely.any(axis=0)), relation.rows.astype(float)
+        numbers, class_of = relation.rows.astype(float), np.zeros(relation.universe.table.n_rows, np.int64)
+        class_of[relation.rows] = self.labels
 
         def work(share: PairLists) -> None:
             scratch = scratch_for(self.n_rows), np.empty((2, self._width))
-            labellings.find_nearest(*search, share, wanted, numbers, *scratch, nearest)
+            labellings.find_nearest(*search, share, wanted, numbers, class_of, *scratch, classes)
 
         in_parts(kept, work)
-        class_of = np.zeros(relation.universe.table.n_rows, np.int64)
-        class_of[relation.rows] = self.labels
-        return np.where(lonely, class_of[nearest], majority)
+        return classes
 
     @cached_property
     def pseudo_label_entropy(self) -> Array:
         """The mean, over the subset's attributes, of −c ln(c / |N|): c neighbors share the row's pseudo-label."""
-        relation, all_labels = self._relation, self._relation.universe.pseudo_labels
+        relation, chosen = self._relation, np.array(self._relation.attributes, np.int64)
+        as_values = self._space._replace(columns=relation.universe.pseudo_labels)
         labels = labellings.PseudoLabels(
-            all_labels[list(relation.attributes)],
-            tally.pack_candidates(self._space._replace(columns=all_labels), self._attributes, False).tiles,
+            tally.pack_candidates(as_values, chosen, False).tiles,
+            tally.pack_candidates(as_values, self._attributes, False).tiles,
             float(self._change),
             np.log(np.arange(1.0, self.n_rows + 1)),
         )
@@ -197,7 +215,7 @@ class NeighborhoodGranules(Granules):
         entropies, candidates = np.zeros(self._shape), self._candidates
 
         def work(share: PairLists) -> None:
-            scratch = scratch_for(self.n_rows), scratch_for(self.n_rows), np.empty((3, self._width))
+            scratch = scratch_for(self.n_rows), labellings.agreement_for(len(chosen), self._width)
             labellings.sum_entropies(self._space, candidates, labels, *sources, share, *scratch, entropies)
 
         in_parts(kept, work)

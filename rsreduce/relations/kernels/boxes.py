@@ -144,10 +144,8 @@ def _fill(columns: Array, labels: Array, attributes: Array, boxes: Boxes) -> Non
             if gap:
                 low, high = -np.inf, np.inf
             group, first = block // LANES, block % LANES == 0
-            boxes.bounds[group, slot, 0, block % LANES], boxes.bounds[group, slot, 1, block % LANES] = (
-                low,
-                high,
-            )
+            inner = boxes.bounds[group, slot, :, block % LANES]
+            inner[0], inner[1] = low, high
             outer = boxes.outer_bounds[group // LANES, slot, :, group % LANES]
             outer[0], outer[1] = (low, high) if first else (lesser(low, outer[0]), greater(high, outer[1]))
 

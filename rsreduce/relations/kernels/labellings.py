@@ -1,14 +1,16 @@
-"""Passes over all of a row's neighbors, whatever their class: pseudo-label entropy, and the nearest row."""
+"""Passes over all of a row's neighbors, whatever their class: pseudo-label entropy, votes and the nearest row."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rsreduce.compiled import inlined, kernel
 from rsreduce.relations.kernels.boxes import Boxes, Found, Query, gather
+from rsreduce.relations.kernels.distance import PLAIN_EUCLIDEAN
 from rsreduce.relations.kernels.lanes import (
     BLOCK,
     LANES,
+    bit_count,
     fill_lanes,
     if_at_most,
     if_equal,
@@ -16,29 +18,91 @@ from rsreduce.relations.kernels.lanes import (
     load_lanes,
     plus,
     store,
+    times,
 )
 from rsreduce.relations.kernels.pair_lists import PairLists, is_mine, keep, recall
-from rsreduce.relations.kernels.tally import COUNT, NEAREST, Candidates, Space, distances, fold, largest_of, restart
+from rsreduce.relations.kernels.tally import NEAREST, Candidates, Space, Totals, distances, fold, largest_of, restart
 from rsreduce.table import TOLERANCE, Array
 
 _NO_CLASS = -1.0
 # A search for the nearest row looks this much farther than it must, so that its finds serve the next steps too.
 _MARGIN = 1.3
+# Neighbors are taken in runs of as many bits as a float holds exactly, so that vectors of floats can gather them.
+_RUN = 52
+_BIT = 2.0 ** np.arange(_RUN)
 
 
 class PseudoLabels(NamedTuple):
-    of_chosen: Array  # chosen attributes × rows
-    of_candidates: Array  # tiled like the candidates' values
+    of_chosen: Array  # tiled like the candidates' values
+    of_candidates: Array
     candidate_weight: float  # 1 when they are added, -1 when removed, 0 for the chosen set itself
     logarithms: Array  # of 1, 2, 3 and so on
 
 
+class Agreement(NamedTuple):
+    """One row's counts of neighbors, by candidate. The bits stand for the neighbors of one run."""
+
+    sizes: Array
+    agreeing: Array  # on the candidate's own labelling
+    disagreeing: Array  # chosen attributes × candidates
+    disputed: Array  # for each chosen attribute, whether any neighbor disagrees
+    inside_bits: Array  # by candidate
+    differing_bits: Array  # by chosen attribute
+    total: Array
+
+
+def agreement_for(n_chosen: int, width: int) -> Agreement:
+    counts = np.empty(width), np.empty(width), np.zeros((n_chosen, width), np.int64), np.zeros(n_chosen, bool)
+    return Agreement(*counts, np.empty(width), np.empty(n_chosen + LANES), np.empty(width))
+
+
 @inlined
-def _add_entropy(sizes: Array, agreeing: Array, weight: float, logarithms: Array, total: Array) -> None:
-    """Add c ln(|N| / c), where both counts still lack the row itself."""
-    for slot in range(len(total)):
-        ratio = logarithms[np.uint64(sizes[slot])] - logarithms[np.uint64(agreeing[slot])]
-        total[slot] += weight * (agreeing[slot] + 1) * ratio
+def _test_candidates(metric: int, limit: float, candidates: Candidates, work: Any) -> None:
+    labels, row, found, start, stop, counts = work
+    n_rows = candidates.tiles.shape[1]
+    for tile in range(candidates.tiles.shape[0]):
+        mine = load_lanes(candidates.tiles, (tile * n_rows + row) * LANES)
+        my_label = load_lanes(labels.of_candidates, (tile * n_rows + row) * LANES)
+        caps, bits = load_lanes(candidates.caps, tile * LANES), fill_lanes(0.0)
+        size, same = load_lanes(counts.sizes, tile * LANES), load_lanes(counts.agreeing, tile * LANES)
+        for at in range(start, stop):
+            inside = if_at_most(distances(metric, candidates, tile, mine, caps, found, at), limit, 1.0, 0.0)
+            label = load_lanes(labels.of_candidates, (tile * n_rows + found.rows[np.uint64(at)]) * LANES)
+            size, same = plus(size, inside), plus(same, if_equal(label, my_label, inside, 0.0))
+            bits = plus(bits, times(inside, _BIT[np.uint64(at - start)]))
+        store(counts.sizes, tile * LANES, size)
+        store(counts.agreeing, tile * LANES, same)
+        store(counts.inside_bits, tile * LANES, bits)
+
+
+@inlined
+def _count_run(space: Space, candidates: Candidates, work: Any) -> None:
+    labels, row, found, start, stop, counts = work
+    n_rows, width = len(space.labels), len(counts.total) if labels.candidate_weight else 1
+    if labels.candidate_weight == 0:  # every row found is a neighbor, and needs no test
+        counts.inside_bits[0] = 2.0**_RUN - 1
+    elif space.metric == PLAIN_EUCLIDEAN and not candidates.removing:  # as constants, for a loop of its own
+        _test_candidates(PLAIN_EUCLIDEAN, space.limit, Candidates(candidates.tiles, candidates.caps, False), work)
+    else:
+        _test_candidates(space.metric, space.limit, candidates, work)
+    for tile in range(labels.of_chosen.shape[0]):
+        my_label, bits = load_lanes(labels.of_chosen, (tile * n_rows + row) * LANES), fill_lanes(0.0)
+        for at in range(start, stop):
+            label = load_lanes(labels.of_chosen, (tile * n_rows + found.rows[np.uint64(at)]) * LANES)
+            bits = plus(bits, if_equal(label, my_label, 0.0, _BIT[np.uint64(at - start)]))
+        store(counts.differing_bits, tile * LANES, bits)
+    for chosen, disagreeing in enumerate(counts.disagreeing):
+        differing = np.uint64(counts.differing_bits[chosen])
+        if differing:
+            counts.disputed[chosen] = True
+            for slot in range(width):
+                disagreeing[slot] += bit_count(differing & np.uint64(counts.inside_bits[slot]))
+
+
+@inlined
+def _entropy(size: float, agreeing: float, logarithms: Array) -> float:
+    """c ln(|N| / c), from counts that still lack the row itself."""
+    return (agreeing + 1) * (logarithms[np.uint64(size)] - logarithms[np.uint64(agreeing)])
 
 
 @kernel
@@ -51,13 +115,11 @@ def sum_entropies(
     added: Array,
     kept: PairLists,
     found: Found,
-    alike: Found,
-    running: Array,
+    counts: Agreement,
     entropies: Array,
 ) -> None:
     """For each candidate and row, Σ c ln(|N| / c) over the labellings, c being the neighbors that share its label."""
-    used, n_rows = kept.first, len(space.labels)
-    sizes, agreeing, total = running[0], running[1], running[2, : len(entropies)]
+    used, n_rows, sizes, total = kept.first, len(space.labels), counts.sizes, counts.total[: len(entropies)]
     for position in range(n_rows):
         if not is_mine(kept, position):
             continue
@@ -70,47 +132,29 @@ def sum_entropies(
         used = keep(kept, used, row, found, count)
         if count == 0:
             continue
-        # With no candidate to add or remove, every row found is a neighbor, and needs no test.
-        unchanged, sizes[0], agreeing[0] = labels.candidate_weight == 0, count, count
-        for tile in range(0 if unchanged else candidates.tiles.shape[0]):
-            mine = load_lanes(candidates.tiles, (tile * n_rows + row) * LANES)
-            my_label = load_lanes(labels.of_candidates, (tile * n_rows + row) * LANES)
-            caps = load_lanes(candidates.caps, tile * LANES)
-            size = same = fill_lanes(0.0)
-            for at in range(count):
-                inside = if_at_most(
-                    distances(space.metric, candidates, tile, mine, caps, found, at), space.limit, 1.0, 0.0
-                )
-                label = load_lanes(labels.of_candidates, (tile * n_rows + found.rows[np.uint64(at)]) * LANES)
-                size, same = plus(size, inside), if_equal(label, my_label, plus(same, inside), same)
-            store(sizes, tile * LANES, size)
-            store(agreeing, tile * LANES, same)
-        total[:] = 0.0
-        _add_entropy(sizes, agreeing, labels.candidate_weight, labels.logarithms, total)
-        for labelling in labels.of_chosen:
-            if unchanged:
-                sharing = 0
-                for neighbor in found.rows[:count]:
-                    sharing += labelling[neighbor] == labelling[row]
-                agreeing[0] = sharing
-                _add_entropy(sizes, agreeing, 1.0, labels.logarithms, total)
-                continue
-            # Most neighbors share a chosen attribute's label, so it is quicker to count those that do not.
-            differing = np.uint64(0)
-            for at in range(count):
-                other = alike.rows[differing] = found.rows[np.uint64(at)]
-                alike.distance[differing] = found.distance[np.uint64(at)]
-                if candidates.removing:
-                    alike.largest[differing] = found.largest[np.uint64(at)]
-                differing += np.uint64(labelling[other] != labelling[row])
-            if differing:
-                restart(COUNT, agreeing)
-                fold(space, COUNT, candidates, row, alike, 0, np.int64(differing), agreeing)
+        sizes[:] = counts.agreeing[:] = 0 if labels.candidate_weight else count
+        for start in range(0, count, _RUN):
+            _count_run(space, candidates, (labels, row, found, start, min(start + _RUN, count), counts))
+        for slot in range(len(total)):
+            total[slot] = labels.candidate_weight * _entropy(sizes[slot], counts.agreeing[slot], labels.logarithms)
+        for chosen, disagreeing in enumerate(counts.disagreeing):
+            if counts.disputed[chosen]:
                 for slot in range(len(total)):
-                    agreeing[slot] = sizes[slot] - agreeing[slot]
-                _add_entropy(sizes, agreeing, 1.0, labels.logarithms, total)
+                    total[slot] += _entropy(sizes[slot], sizes[slot] - disagreeing[slot], labels.logarithms)
+                disagreeing[:], counts.disputed[chosen] = 0, False
         for slot in range(len(total)):
             entropies[slot, row] = total[slot]
+
+
+@kernel
+def decide_votes(own: Array, rivals: Totals, labels: Array, classes: Array, lonely: Array) -> None:
+    """The class with the most votes, the first on a tie, or -1 without any. `lonely` marks the rows that get a -1."""
+    for slot in range(len(classes)):
+        for row, label in enumerate(labels):
+            mine, theirs, rival = own[slot, row], rivals.of_row[slot, row], rivals.best_class[slot, row]
+            winner = label if (mine > theirs) | ((mine == theirs) & (label < rival)) else rival
+            classes[slot, row] = winner if mine + theirs else -1
+            lonely[row] |= mine + theirs == 0
 
 
 @inlined
@@ -133,11 +177,12 @@ def find_nearest(
     kept: PairLists,
     wanted: Array,
     numbers: Array,
+    class_of: Array,
     found: Found,
     running: Array,
-    nearest: Array,
+    classes: Array,
 ) -> None:
-    """For each candidate and wanted row, the least of the `numbers` of the other rows that tie for nearest."""
+    """For each candidate and wanted row, the class of the nearest other row. The least of the `numbers` wins a tie."""
     used, n_rows, n_blocks = kept.first, len(space.labels), boxes.values.shape[0]
     least, winner = running[0], running[1]
     for position in range(n_rows):
@@ -171,5 +216,5 @@ def find_nearest(
                 distance = distances(space.metric, candidates, tile, mine, caps, found, at)
                 first = if_at_most(distance, tie, lesser(first, numbers[found.rows[np.uint64(at)]]), first)
             store(winner, tile * LANES, first)
-        for slot in range(len(nearest)):
-            nearest[slot, row] = winner[slot]
+        for slot in range(len(classes)):
+            classes[slot, row] = class_of[np.uint64(winner[slot])]

@@ -77,8 +77,5 @@ def keep(lists: PairLists, used: int, row: int, found: Found, count: int) -> int
     lists.start[row], lists.length[row] = used, count
     for index in range(count):
         slot = np.uint64(used + index)
-        lists.rows[slot], lists.distance[slot] = (
-            found.rows[np.uint64(index)],
-            found.distance[np.uint64(index)],
-        )
+        lists.rows[slot], lists.distance[slot] = found.rows[np.uint64(index)], found.distance[np.uint64(index)]
     return used + count

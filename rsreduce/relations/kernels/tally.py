@@ -55,6 +55,7 @@ class Totals(NamedTuple):
     best_class: Array  # candidates × rows, or empty when not wanted
     rows_meeting: Array  # classes × candidates: rows of other classes with a neighbor in the class
     running: Array  # one row's totals so far
+    to_beat: Array  # candidates × rows, or empty: a long COUNT may stop once it is past these
 
 
 def pack_candidates(space: Space, attributes: Array, removing: bool) -> Candidates:
@@ -162,6 +163,14 @@ def largest_of(values: Array) -> float:
     return largest
 
 
+@inlined
+def _is_ahead(totals: Totals, row: int) -> bool:
+    for slot in range(len(totals.to_beat)):  # noqa: SIM110 (Numba has no generators)
+        if totals.running[slot] <= totals.to_beat[slot, row]:
+            return False
+    return True
+
+
 @kernel
 def tally(
     space: Space,
@@ -182,7 +191,7 @@ def tally(
     keep the classes apart unless the pass is over RIVALS.
     """
     used, n_blocks = kept.first, boxes.values.shape[0]
-    by_class = over == EACH_RIVAL_CLASS
+    by_class, racing = over == EACH_RIVAL_CLASS, len(totals.to_beat) > 0
     for position in range(len(space.labels)):
         row = np.int64(boxes.order[position])
         if not (wanted[row] and is_mine(kept, position)):
@@ -208,7 +217,7 @@ def tally(
                 while ready < count and space.labels[found.rows[ready]] == label:
                     ready += 1
             query = Query(position, space.metric, candidates.removing, float(label), over != RIVALS)
-            first, reach, batch = done, space.limit, 16 if what >= NEAREST else 1024
+            first, reach, batch = done, space.limit, 16 if what >= NEAREST else kept.longest + 1 if racing else 1024
             while True:
                 if searching:
                     block, count = gather(boxes, query, reach, block, stop, found, count, count + batch)
@@ -221,9 +230,9 @@ def tally(
                 done = ready
                 if block >= stop:
                     break
-                if all_met:
+                if all_met or (racing and _is_ahead(totals, row)):
                     whole = False
-                    if what == ANY:
+                    if what != NEAREST:
                         break
                     reach = largest_of(totals.running)
             if done > first:
