@@ -16,6 +16,8 @@ from rsreduce.table import Array, Table
 
 PROVEN = "proven to be a smallest reduct"
 _PAIRS_PER_ROUND = 60
+# On wider tables, the presolve of HiGHS runs many seconds past its time limit.
+_MOST_ATTRIBUTES_TO_PRESOLVE = 300
 _GREEDY = Forward(prune=True)
 
 
@@ -63,7 +65,7 @@ def _smallest(weights: Array, best_size: int, deadline: float) -> tuple[list[int
 
     ones = np.ones(weights.shape[1])
     constraints = [LinearConstraint(weights, lb=1), LinearConstraint(ones, ub=best_size - 1)]
-    options = {"time_limit": max(deadline - monotonic(), 0.001)}
+    options = {"time_limit": max(deadline - monotonic(), 0.001), "presolve": len(ones) <= _MOST_ATTRIBUTES_TO_PRESOLVE}
     solved = milp(ones, constraints=constraints, integrality=ones, bounds=Bounds(0, 1), options=options)
     if solved.status == 2:  # infeasible
         return [], best_size
