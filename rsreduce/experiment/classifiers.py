@@ -25,6 +25,7 @@ _BUILT_IN: dict[str, tuple[Any, dict[str, Any]]] = {
     "svm": (SVC, {"kernel": "linear", "C": 1.0}),
     "cart": (DecisionTreeClassifier, {"criterion": "gini", "random_state": 0}),
 }
+_MOST_CLASSES_FOR_WEIGHTS = 50  # the margins grow with the square of this
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,11 @@ class Classifier:
         params = self.params
         if self.name == "knn" and params["n_neighbors"] > len(labels):
             params = params | {"n_neighbors": len(labels)}
-        estimator = _BUILT_IN[self.name][0](**params).fit(training, labels)
-        is_linear_svm = self.name == "svm" and estimator.kernel == "linear" and not estimator.break_ties
-        return _linear_votes(estimator, test) if is_linear_svm else estimator.predict(test)
+        if self.name == "svm" and params["kernel"] == "linear" and not params.get("break_ties"):
+            # The cache, in MB, changes no result. Room for 512 rows is quicker than faulting in the default 200 MB.
+            svm = SVC(**{"cache_size": min(200, len(labels) / 512)} | params).fit(training, labels)
+            return _linear_votes(svm, test) if len(svm.classes_) <= _MOST_CLASSES_FOR_WEIGHTS else svm.predict(test)
+        return _BUILT_IN[self.name][0](**params).fit(training, labels).predict(test)
 
 
 def _linear_votes(svm: SVC, test: Array) -> Array:
