@@ -20,7 +20,9 @@ WIDTH = 3.4  # inches
 _COLORS = ("#000000", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#777777")  # Okabe and Ito
 _MARKERS = "os^DvPX*<>p"
 _STYLE: Any = {
-    "font.size": 7,
+    # Both ship with matplotlib. The second has more scripts, but embedding it doubles the time of a PDF.
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "font.size": 8,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
@@ -140,9 +142,9 @@ def radars(spokes: list[str], charts: dict[str, list[Series]]) -> Figure:
         for name, direction in zip(spokes, directions, strict=False):
             across = "center" if abs(direction.real) < 0.2 else "left" if direction.real > 0 else "right"
             place = centre + (radius + 0.04) * direction + 0.04j * direction.imag
-            axes.text(place.real, place.imag, _wrapped(name), ha=across, va="center", size=5.5, linespacing=0.9)
+            axes.text(place.real, place.imag, _wrapped(name), ha=across, va="center", size=6.5, linespacing=0.9)
         axes.text(
-            centre.real, centre.imag + radius + 0.22, f"{short(title, 20)}, {low:.0f}–{high:.0f}", ha="center", size=6.5
+            centre.real, centre.imag + radius + 0.22, f"{short(title, 20)}, {low:.0f}–{high:.0f}", ha="center", size=7.5
         )
     return figure
 
