@@ -1,8 +1,7 @@
-"""The product as users call it: every algorithm through every interface, reading files, and whole runs."""
+"""Every algorithm on every shape of table, and through every interface."""
 
 import json
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,15 +12,9 @@ import yaml
 
 from bench import tables
 from bench.families import alone
-from bench.measuring import Row, command, gigabytes, in_a_new_process, peak_memory, seconds, timed
+from bench.measuring import command, gigabytes, in_a_new_process, timed
 from rsreduce import ReductSelector, load_dataset
 from rsreduce.algorithms import ALGORITHMS
-from rsreduce.data.files import load_file
-from rsreduce.data.reading.options import FileOptions
-from rsreduce.experiment import runner
-from rsreduce.experiment.plan import make_plan
-from rsreduce.experiment.store import open_store
-from rsreduce.report.build import write_report
 
 RADII = (0.05, 0.4)
 SHAPES = {
@@ -30,122 +23,70 @@ SHAPES = {
     "wide, 100 × 3,000": partial(tables.clusters, 100, 3000, 3),
     "mixed with gaps, 3,000 × 20": partial(tables.mixed, 3000),
 }
-# Its time on these tables would be its time limit.
-_OPEN_ENDED = {"minimum"}
+
+
+def _milliseconds(times: Iterable[float]) -> str:
+    return " / ".join(f"{1000 * each:,.{int(each < 0.01)}f}" for each in times)
 
 
 def _on_every_shape(name: str) -> list[str]:
     tables.warmed(name)
-    settings = [{"radius": radius} for radius in RADII] if "radius" in ALGORITHMS[name].defaults else [{}]
+    defaults = ALGORITHMS[name].defaults
+    settings = [{"radius": radius} for radius in RADII] if "radius" in defaults else [{}]
+    limit = {"time_limit": 1} if "time_limit" in defaults else {}
     return [
-        " / ".join(f"{1000 * timed(partial(alone, *table, name, **params), 0.05)[0]:,.0f}" for params in settings)
+        _milliseconds(timed(partial(alone, *table, name, **params, **limit), 0.05)[0] for params in settings)
         for table in (make() for make in SHAPES.values())
     ]
 
 
 def breadth() -> Iterator[list[str]]:
-    """Milliseconds of `reduce()` on generated tables, at radius 0.05 / 0.4 where there is one."""
+    """Milliseconds of `reduce()` on generated tables, at radius 0.05 / 0.4 where there is one. `minimum` gets 1 s."""
     yield ["Algorithm", *SHAPES, "Peak memory"]
-    for name in (name for name in ALGORITHMS if name not in _OPEN_ENDED):
+    for name in ALGORITHMS:
         cells, peak = in_a_new_process(_on_every_shape, name)
         yield [f"`{name}`", *cells, gigabytes(peak)]
 
 
-def _by_run(folder: Path) -> tuple[dict[str, float], dict[str, list[int]]]:
-    config = {"datasets": "wine.csv", "algorithms": list(ALGORITHMS), "classifiers": "knn", "cv": {"repeats": 1}}
-    (folder / "all.yaml").write_text(yaml.safe_dump(config))
-    command("run", folder / "all.yaml", "--out", folder / "all", "--jobs", 1)
-    times = pd.read_csv(folder / "all/summary.csv").query("metric == 'time'")
-    subsets = pd.read_csv(folder / "all/tables/subsets.csv")
+def _by_run(file: Path, names: list[str]) -> tuple[dict[str, float], dict[str, list[int]]]:
+    """The time and the reduct that a run gives for the whole table."""
+    config = {"datasets": file.name, "algorithms": names, "classifiers": "knn"}
+    protocol = {"cv": {"folds": 2, "repeats": 1}, "timing": {"folds": 0, "row_steps": 1}}
+    file.with_suffix(".yaml").write_text(yaml.safe_dump(config | protocol))
+    command("run", file.with_suffix(".yaml"), "--out", out := file.with_suffix(""), "--jobs", 1)
+    times, subsets = (pd.read_csv(out / "tables" / name) for name in ("time_by_rows.csv", "subsets.csv"))
     picks = ([int(number) - 1 for number in numbers.split()] for numbers in subsets.attributes_from_1)
-    return dict(zip(times.algorithm, times["mean"], strict=True)), dict(zip(subsets.algorithm, picks, strict=True))
+    return dict(zip(times.algorithm, times.seconds, strict=True)), dict(zip(subsets.algorithm, picks, strict=True))
+
+
+def _through_every_interface(X: Any, y: Any, names: list[str], file: Path) -> Iterator[tuple[str, str, bool]]:
+    """For each algorithm: its name, its four times, and whether the four answers agree."""
+    pd.DataFrame(X).add_prefix("x").assign(label=y).to_csv(file, index=False)
+    run_times, run_picks = _by_run(file, names)
+    for name in names:
+        tables.warmed(name)
+        direct, result = timed(partial(alone, X, y, name), 0.05)
+        selecting, selector = timed(partial(ReductSelector(name).fit, X, y), 0.05)
+        whole, output = command("reduce", file, "--algorithm", name, "--json")
+        answers = [selector.attributes_.tolist(), json.loads(output.stdout)["attributes"]]
+        if name in run_picks and "random_state" not in ALGORITHMS[name].defaults:  # a run draws its own seeds
+            answers.append(run_picks[name])
+        times = _milliseconds([direct, selecting, whole, run_times.get(name, 0)])
+        yield name, times, all(answer == result.attributes for answer in answers)
 
 
 def interfaces() -> Iterator[list[str]]:
-    """Every algorithm on wine. `rsreduce reduce` is the whole command; `rsreduce run` is its time for a fold."""
-    yield ["Algorithm", "`reduce()`", "Selector", "`rsreduce reduce`", "`rsreduce run`", "Same result"]
-    X, y = load_dataset("wine")
+    """Milliseconds at the defaults: `reduce()` / the selector / all of `rsreduce reduce` / within `rsreduce run`."""
+    shapes: dict[str, Any] = {"wine, 178 × 13": partial(load_dataset, "wine"), **SHAPES}
+    yield ["Algorithm", *shapes, "Same result"]
+    cells, differing = {name: [""] * len(shapes) for name in ALGORITHMS}, set()
     with TemporaryDirectory() as scratch:
-        X.join(y).to_csv(file := Path(scratch, "wine.csv"), index=False)
-        fold_times, run_picks = _by_run(Path(scratch))
-        for name, algorithm in ALGORITHMS.items():
-            tables.warmed(name)
-            direct, result = timed(partial(alone, X, y, name), 0.05)
-            selecting, selector = timed(partial(ReductSelector(name).fit, X, y), 0.05)
-            whole, output = command("reduce", file, "--algorithm", name, "--json")
-            answers = [selector.attributes_.tolist(), json.loads(output.stdout)["attributes"]]
-            if name in run_picks and "random_state" not in algorithm.defaults:  # a run draws its own seeds
-                answers.append(run_picks[name])
-            same = "yes" if all(answer == result.attributes for answer in answers) else "NO"
-            yield [f"`{name}`", *map(seconds, (direct, selecting, whole, fold_times[name])), same]
-
-
-def _reading(path: Path) -> tuple[float, float]:
-    before = peak_memory()
-    return timed(lambda: len(load_file(path, FileOptions()).dataset.y), 0)[0], peak_memory() - before
-
-
-def _overhead(config: str, folder: Path) -> tuple[float, float, float]:
-    """The seconds of a run on one worker: in tasks, around them, and in the report."""
-    in_tasks, perform = [], runner.perform
-
-    def watched(task: Any) -> Any:
-        spent, result = timed(lambda: perform(task), 0)
-        in_tasks.append(spent)
-        return result
-
-    runner.perform = watched
-    folder.mkdir()
-    with open_store(folder, create=True) as store:
-        start = time.perf_counter()
-        runner.run(make_plan(config), store, jobs=1)
-        running = time.perf_counter() - start
-        return sum(in_tasks), running - sum(in_tasks), timed(lambda: write_report(store, folder, 1), 0)[0]
-
-
-def commands() -> Iterator[Row]:
-    """Whole commands, start-up included, and the readers."""
-    spent = command("--help", budget=0.5)[0]
-    yield Row("rsreduce --help", seconds(spent), target="0.3 s", met=spent < 0.3)
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        X, y = load_dataset("wine")
-        X.join(y).to_excel(folder / "wine.xlsx", index=False, engine="xlsxwriter")
-        spent = command("reduce", folder / "wine.xlsx", "--target", "class", budget=4)[0]
-        yield Row("rsreduce reduce wine.xlsx", seconds(spent), target="1.5 s", met=spent < 1.5)
-        for shapes in (((1_000_000, 30), (100_000, 30)), ((200, 60_000), (200, 6000))):
-            measured = []
-            for shape in shapes:
-                values, labels = tables.clusters(*shape, 2)
-                pd.DataFrame(values.round(4)).add_prefix("c").assign(label=labels).to_csv(
-                    folder / "big.csv", index=False
-                )
-                measured.append(in_a_new_process(_reading, folder / "big.csv")[0])
-            texts = (f"{seconds(spent)}, {gigabytes(memory)}" for spent, memory in measured)
-            ratios = [large / small for large, small in zip(*measured, strict=True)]
-            job = f"reading a CSV of {shapes[0][0]:,} × {shapes[0][1]:,}, against a tenth"
-            yield Row(
-                job,
-                next(texts),
-                next(texts),
-                f"{ratios[0]:.1f} and {ratios[1]:.1f} times",
-                "about 10 times",
-                max(ratios) < 15,
-            )
-        work = ("run", "sun2019", "--datasets", "sonar,wdbc", "--repeats", 2)
-        one, two = (command(*work, "--jobs", jobs, "--out", folder / str(jobs))[0] for jobs in (1, 2))
-        same = len({(folder / jobs / "tables/accuracy.csv").read_bytes() for jobs in "12"}) == 1
-        job = "sun2019 on sonar and wdbc, 2 repeats, two workers against one"
-        yield Row(job, seconds(two), seconds(one), f"{one / two:.2f}×", "1.8×", one / two >= 1.8, same)
-        for config in ("quickstart", "yan2022"):
-            (tasks, around, report), _ = in_a_new_process(_overhead, config, folder / config)
-            share = (around + report) / (tasks + around + report)
-            parts = f"{seconds(around)} and {seconds(report)}"
-            yield Row(
-                f"{config}: scheduling with storing, and the report, against the tasks",
-                parts,
-                seconds(tasks),
-                f"{share:.0%}",
-                "10%",
-                share < 0.1,
-            )
+        for column, make in enumerate(shapes.values()):
+            # An answer that a time limit cuts short may differ from one call to the next.
+            names = [name for name in ALGORITHMS if not column or "time_limit" not in ALGORITHMS[name].defaults]
+            X, y = make()
+            for name, times, agrees in _through_every_interface(X, y, names, Path(scratch, f"table{column}.csv")):
+                cells[name][column] = times
+                differing |= set() if agrees else {name}
+    for name, row in cells.items():
+        yield [f"`{name}`", *row, "NO" if name in differing else "yes"]
