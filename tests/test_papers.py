@@ -1,6 +1,7 @@
 """The transcriptions, WEKA's protocol, the verdicts, and that the guard can fail."""
 
 import re
+import tomllib
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from conftest import ROOT
 
 from rsreduce import measures
 from rsreduce.papers import claims, drift, sun2019, weka
+from rsreduce.papers.constraints import constraints_text
 from rsreduce.papers.sources import Figures, Run
 from rsreduce.papers.verdicts import PAPERS, Published, judged, published
 
@@ -133,3 +135,19 @@ def test_accuracy_may_move_only_within_the_tolerance():
         1,
         1,
     ]
+
+
+def test_the_constraints_pin_every_dependency_and_no_extra():
+    pins = dict(line.split("==") for line in constraints_text().splitlines() if not line.startswith("#"))
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    assert {each.split(">=")[0] for each in declared} | {"llvmlite"} <= pins.keys()
+    assert pins["numpy"] == np.__version__
+    assert "pytest" not in pins
+
+
+def test_reproduce_names_all_missing_data_before_it_computes(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("RSREDUCE_MIRROR", str(tmp_path))
+    result = cli("reproduce", "--quick")
+    assert result.exit_code != 0
+    assert re.search("could not fetch .*wpbc.*climate.*soybean-large", result.stderr)
+    assert not (tmp_path / "results").exists()

@@ -1,6 +1,7 @@
 """Commands that list what is on offer."""
 
 import textwrap
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -58,16 +59,23 @@ def list_datasets() -> None:
 def fetch(keys: tuple[str, ...], mirror: Path | None) -> None:
     """Download data sets into the cache: the given ones, or all."""
     from rsreduce.data import catalog
-    from rsreduce.data.fetch import fetch as fetch_files
     from rsreduce.report.output import write_whole
 
+    for key, path in fetched(keys or catalog.catalog_keys()):
+        if mirror:
+            write_whole(mirror / key / path.name, path.read_bytes())
+        click.echo(mirror / key / path.name if mirror else path)
+
+
+def fetched(keys: Iterable[str]) -> Iterator[tuple[str, Path]]:
+    """Each data set's files. One that cannot be had fails the whole, but only once all have been tried."""
+    from rsreduce.data import catalog
+    from rsreduce.data.fetch import fetch as fetch_files
+
     missing = []
-    for each in [catalog.entry(key) for key in keys or catalog.catalog_keys()]:
+    for each in [catalog.entry(key) for key in keys]:
         try:
-            for path in fetch_files(each.key, each.files, each.archive):
-                if mirror:
-                    write_whole(mirror / each.key / path.name, path.read_bytes())
-                click.echo(mirror / each.key / path.name if mirror else path)
+            yield from ((each.key, path) for path in fetch_files(each.key, each.files, each.archive))
         except DataUnavailableError as error:
             click.echo(error, err=True)
             missing.append(each.key)

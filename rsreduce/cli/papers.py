@@ -1,10 +1,12 @@
 """Commands about the three papers."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from rsreduce.cli.catalogs import fetched
 from rsreduce.cli.experiments import FOLDER, jobs_option, run_and_report
 from rsreduce.errors import InputError, RsreduceError
 
@@ -47,12 +49,18 @@ def verify(folders: Sequence[Path], out: Path, against: Path | None, jobs: int |
 @jobs_option
 @click.pass_context
 def reproduce(context: click.Context, quick: bool, out: Path | None, jobs: int | None) -> None:
-    """Run and verify all three papers. It can be stopped and resumed at any point."""
+    """Fetch the data, then run and verify all three papers. It can be stopped and resumed at any point."""
     from rsreduce.experiment.plan import make_plan
+    from rsreduce.papers.constraints import constraints_text
+    from rsreduce.report.output import write_whole
 
-    out, problems = out or Path("results/quick" if quick else "results"), []
-    for paper, smaller in QUICK.items():
-        problems += run_and_report(make_plan(paper, *smaller) if quick else make_plan(paper), out / paper, jobs)
-    if problems:
+    start, out = time.perf_counter(), out or Path("results/quick" if quick else "results")
+    plans = [make_plan(paper, *smaller) if quick else make_plan(paper) for paper, smaller in QUICK.items()]
+    # A download that fails should do so now, not hours into the run.
+    files = list(fetched(str(case.source) for plan in plans for case in plan.cases))
+    click.echo(f"All {len(files)} data files are here.", err=True)
+    if problems := [problem for plan in plans for problem in run_and_report(plan, out / plan.name, jobs)]:
         raise RsreduceError("\n".join(["part of the work failed, so nothing was verified.", *problems]))
+    write_whole(out / "constraints.txt", constraints_text())
     context.invoke(verify, folders=[out / paper for paper in QUICK], out=out / "verify", jobs=jobs)
+    click.echo(f"Finished in {(time.perf_counter() - start) / 60:.1f} minutes.", err=True)
