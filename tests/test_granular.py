@@ -1,5 +1,7 @@
 """κ, granular balls and the algorithms of Song et al. 2023."""
 
+from itertools import product
+
 import literal
 import literal_granular
 import numpy as np
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 from samples import from_1, make_sample, radii, samples
 
 from rsreduce import measures, reduce
+from rsreduce.algorithms import ALGORITHMS
 from rsreduce.data.encoding import encode
 from rsreduce.data.pseudo_labels import pseudo_labels
 from rsreduce.relations.balls import granular_balls
@@ -75,6 +78,29 @@ def test_pruned_kappa(sample, radius, theta):
     result, table = sample.reduce("fgs-kappa", radius=radius, theta=theta, prune=True), sample.plain()
     assert result.attributes == literal_granular.fgs_kappa(table, radius, theta, prune=True)
     assert result.scores[-1] == pytest.approx(literal_granular.log_kappa(table, radius)(result.attributes))
+
+
+@pytest.mark.parametrize("gaps", [0, 0.05])
+def test_kappa_with_more_neighbors_than_a_run_and_more_picks_than_a_tile(gaps):
+    sample, picked = make_sample(3, 200, 20, 3, ("real",), gaps), list(range(10))
+    sample.X[:, 0] = sample.y == 0  # some rows must be positive, or κ is 0 whatever the entropy
+    relation, scorer = Neighborhood(0.99)(sample.table()).under(picked), Scorer(measures.log_kappa)
+    merit, granules = literal_granular.log_kappa(sample.plain(), 0.99), relation.granules()
+    assert (granules.own_count + granules.rival_count).max() > 53
+    assert np.isfinite(merit(picked))
+    assert scorer.of(relation) == pytest.approx(merit(picked))
+    assert scorer.adding(relation, np.arange(10, 20)) == pytest.approx([merit([*picked, a]) for a in range(10, 20)])
+    assert scorer.removing(relation, np.arange(10)) == pytest.approx(
+        [merit(picked[:a] + picked[a + 1 :]) for a in picked]
+    )
+
+
+@given(samples(), st.lists(radii, min_size=2, max_size=3))
+def test_a_sweep_on_one_table_gives_what_each_algorithm_does_alone(sample, sweep):
+    shared = sample.table()
+    for name, radius, metric in product(("esar", "mnar", "gbfgs", "kcr"), sweep, ("euclidean", "chebyshev")):
+        reducer = ALGORITHMS[name].recipe(radius=radius, metric=metric)
+        assert reducer(shared).attributes == reducer(shared.afresh()).attributes
 
 
 @given(samples(), radii, thetas)
