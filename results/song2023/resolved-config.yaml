@@ -63,7 +63,7 @@ classifiers:
 - {name: svm, label: svm, kernel: linear, C: 1.0}
 - {name: cart, label: cart, criterion: gini, random_state: 0}
 select: mean
-cv: {folds: 10, repeats: 2, seed: 0, inner_folds: 3}
+cv: {folds: 10, repeats: 10, seed: 0, inner_folds: 3}
 protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: together}
 paper_protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: split}
 timing: {folds: 2, row_steps: 0}
