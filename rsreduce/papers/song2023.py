@@ -9,7 +9,9 @@ from rsreduce.papers.verdicts import OTHER_MACHINE, UNKNOWN, Comparison, Publish
 ALGORITHMS = ["gbfgs", "dbsar", "kcr", "ag", "esar", "mnar", "rarr"]
 _RADII = {"from": 0.02, "to": 0.40, "step": 0.02}
 _CAUSES = {
-    "classification_stability": "Our copy lacks the paper's formula, and ours does not fit even with all attributes.",
+    "classification_stability": (
+        "Our copy lacks the paper's formula. Ours comes close for the confirmed algorithms, but not for all attributes."
+    ),
     "reduct_stability": "Our copy lacks the paper's formula; ours is the mean Jaccard index.",
     "svm": "The paper does not name its kernel; ours is linear.",
 }
