@@ -12,7 +12,7 @@ from sklearn.datasets import load_iris
 from rsreduce import InputError, reduce
 from rsreduce.data.preparation.cacc import cacc_intervals
 from rsreduce.data.preparation.encoding import encode
-from rsreduce.relations.tolerance import Tolerance, counting
+from rsreduce.relations.tolerance import Tolerance, counting, parts
 from rsreduce.relations.tolerance import relation as tolerance
 
 ALGORITHMS = ["ipr", "ilce", "ivpr", "aripa-ipr", "aripa-ilce", "aripa-ivpr"]
@@ -210,3 +210,33 @@ def test_more_values_than_a_byte_holds():
 def test_beta_out_of_range(beta):
     with pytest.raises(InputError, match=r"beta should be (greater|less) than or equal to 0(\.5)?, but is"):
         reduce(CARS.iloc[:, :4], CARS["Class"], "aripa-ivpr", beta=beta)
+
+
+@pytest.mark.parametrize(("n_values", "gaps"), [(1, 0.1), (2, 0.05), (4, 0.05), (4, 0.15), (9, 0.02)])
+@pytest.mark.parametrize(("copies_per_row", "most_copied_parts"), [(6, 1024), (0, 1024), (6, 8)])
+def test_rare_gaps_are_counted_once_although_copied(n_values, gaps, copies_per_row, most_copied_parts, monkeypatch):
+    monkeypatch.setattr(parts, "COPIES_PER_ROW", copies_per_row)
+    monkeypatch.setattr(parts, "MOST_COPIED_PARTS", most_copied_parts)
+    monkeypatch.setattr(tolerance, "LARGEST_COUNT", 7 * 400)  # seven rows share a count
+    random = np.random.RandomState(n_values)
+    X = np.where(random.rand(400, 6) < gaps, np.nan, random.randint(0, n_values, (400, 6)))
+    X[:4, 1:] = np.nan  # these pairs are copied again and again
+    sample = Sample(X, random.randint(0, 3, 400), np.ones(6, bool), "")
+    plain, relation, W, weights = sample.plain(), Tolerance()(sample.table()), np.ones(400, bool), set()
+
+    def check(granules, subsets):
+        related = np.array([plain.tolerant(B) & W for B in subsets])[:, W]
+        assert (granules.own_count == (related & plain.same[W]).sum(axis=2)).all()
+        assert (granules.rival_count == (related & ~plain.same[W]).sum(axis=2)).all()
+        assert (granules.rival_pairs == (related & ~plain.same[W]).sum(axis=(1, 2))).all()
+
+    for a in range(5):
+        relation, B = relation.plus([a]), list(range(a + 1))
+        check(relation.adding(np.arange(a + 1, 6)), [[*B, b] for b in range(a + 1, 6)])
+        check(relation.removing(np.array(B)), [B[:b] + B[b + 1 :] for b in B])
+        weights |= set(relation.blocks["rivals"][0].weights.tolist())
+        kept = random.rand(W.sum()) < 0.9
+        relation, W[W] = relation.within(kept), kept
+        check(relation.granules(), [B])
+    if n_values > 1 and gaps < 0.1 and copies_per_row:
+        assert min(weights) < 0

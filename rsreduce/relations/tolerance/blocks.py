@@ -16,12 +16,13 @@ class Blocks(NamedTuple):
 
     rows: Array
     ends: Array
+    weights: Array  # how many times each block's pairs count
 
     @classmethod
     def of(cls, sides: list[Array]) -> "Blocks":
         """From the rows of each side: left, right, left, right and so on."""
         rows = np.concatenate([np.empty(0, np.uint32), *sides], dtype=np.uint32, casting="unsafe")
-        return cls(rows, np.cumsum([0, *map(len, sides)], dtype=np.uint32))
+        return cls(rows, np.cumsum([0, *map(len, sides)], dtype=np.uint32), np.ones(len(sides) // 2, np.int32))
 
 
 class NewBlocks(NamedTuple):
@@ -29,23 +30,25 @@ class NewBlocks(NamedTuple):
 
     rows: Array
     ends: Array
+    weights: Array
     used: Array  # how many rows are written, or _OVERFLOWED; and the index of the last end
 
     @classmethod
     def with_room(cls, n_rows: int) -> "NewBlocks":
         ends = np.empty(n_rows + 1, np.uint32)
         ends[0] = 0
-        return cls(np.empty(n_rows, np.uint32), ends, np.zeros(2, np.int64))
+        return cls(np.empty(n_rows, np.uint32), ends, np.empty(n_rows // 2, np.int32), np.zeros(2, np.int64))
 
     def finished(self) -> Blocks | None:
         """The blocks, or None if they did not all fit."""
         if self.used[_ROWS] == _OVERFLOWED:
             return None
-        return Blocks(self.rows[: self.used[_ROWS]], self.ends[: self.used[_ENDS] + 1])
+        n_rows, n_sides = self.used.tolist()
+        return Blocks(self.rows[:n_rows], self.ends[: n_sides + 1], self.weights[: n_sides // 2])
 
 
 @inlined
-def keep_block(left: Array, right: Array, new: NewBlocks) -> None:
+def keep_block(left: Array, right: Array, weight: int, new: NewBlocks) -> None:
     start = new.used[_ROWS]
     middle, stop = start + len(left), start + len(left) + len(right)
     if start == _OVERFLOWED or stop > len(new.rows):
@@ -57,4 +60,5 @@ def keep_block(left: Array, right: Array, new: NewBlocks) -> None:
         new.rows[np.uint64(middle + index)] = right[index]
     last = new.used[_ENDS]
     new.ends[last + 1], new.ends[last + 2] = middle, stop
+    new.weights[last // 2] = weight
     new.used[_ROWS], new.used[_ENDS] = stop, last + 2

@@ -19,18 +19,18 @@ _BINS_CLEARED_AT_ONCE = 8  # when the whole histogram is cleared, against one wh
 class Counting(NamedTuple):
     """The answers, and what is needed to count them. A *slot* is a candidate's number among those being scored."""
 
-    counts: Array  # rows that take part × slots
-    place: Array  # by table row: its place in `counts`, or -1 if it takes no part
+    counts: Array  # places × slots
+    place: Array  # by table row: its place in `counts`, which rows may share, or -1 if it takes no part
     codes: Array  # table rows × slots: the codes of the candidates to add; no slots if there are none
     histogram: Array  # a bin for each code of each of those candidates; all 0 between blocks
     first_bin: Array  # by slot
 
 
-def counting_for(discrete: Discrete, place: Array, n_rows: int, added: Array, n_subsets: int) -> Counting:
-    """Zero counts for `n_rows` rows under some subsets, which may be those with each of `added`."""
+def counting_for(discrete: Discrete, place: Array, n_places: int, added: Array, n_subsets: int) -> Counting:
+    """Zero counts under some subsets, which may be those with each of `added`."""
     # Repeating candidates lets the loops over them run in whole vectors.
     added = added.take(np.arange(-(-len(added) // _COUNTS_PER_LINE) * _COUNTS_PER_LINE), mode="wrap")
-    shape, codes = (n_rows, max(n_subsets, len(added))), discrete.codes
+    shape, codes = (n_places, max(n_subsets, len(added))), discrete.codes
     if len(codes) < FEWEST_ROWS_TO_ALIGN:
         counts, packed = np.zeros(shape, np.int32), codes.take(added, axis=1)
     else:
@@ -47,33 +47,33 @@ def are_tolerant(a: Any, b: Any) -> bool:
 
 
 @inlined
-def count_block(left: Array, right: Array, into: Counting) -> None:
+def count_block(left: Array, right: Array, weight: int, into: Counting) -> None:
     """Count the block's pairs that each candidate leaves tolerant or, without candidates, all of them."""
     if into.codes.shape[1] == 0:
-        count_every_pair(left, right, 0, 1, into)
+        count_every_pair(left, right, weight, 0, 1, into)
         return
     for index in range(min(AHEAD, len(right))):
         _fetch_row(left, index, into)
         _fetch_row(right, index, into)
     if len(left) * len(right) > _MOST_PAIRS_PER_ROW * (len(left) + len(right)):
-        _count_by_histogram(left, right, into)
-        _count_by_histogram(right, left, into)
+        _count_by_histogram(left, right, weight, into)
+        _count_by_histogram(right, left, weight, into)
     else:
-        _count_pair_by_pair(left, right, into)
+        _count_pair_by_pair(left, right, weight, into)
 
 
 @inlined
-def count_every_pair(left: Array, right: Array, first_slot: int, stop_slot: int, into: Counting) -> None:
+def count_every_pair(left: Array, right: Array, weight: int, first_slot: int, stop_slot: int, into: Counting) -> None:
     """Count all of a block's pairs in a range of slots."""
     for slot in range(first_slot, stop_slot):
         for row in left:
-            into.counts[into.place[row], slot] += len(right)
+            into.counts[into.place[row], slot] += weight * len(right)
         for row in right:
-            into.counts[into.place[row], slot] += len(left)
+            into.counts[into.place[row], slot] += weight * len(left)
 
 
 @inlined
-def _count_pair_by_pair(left: Array, right: Array, into: Counting) -> None:
+def _count_pair_by_pair(left: Array, right: Array, weight: int, into: Counting) -> None:
     for row in left:
         mine, my_counts = into.codes[row], into.counts[into.place[row]]
         for index, partner in enumerate(right):
@@ -81,13 +81,13 @@ def _count_pair_by_pair(left: Array, right: Array, into: Counting) -> None:
             theirs, their_counts = into.codes[partner], into.counts[into.place[partner]]
             # Two loops, since the compiler vectorises neither if one writes to both rows.
             for slot in range(len(mine)):
-                my_counts[slot] += are_tolerant(mine[slot], theirs[slot])
+                my_counts[slot] += weight if are_tolerant(mine[slot], theirs[slot]) else 0
             for slot in range(len(mine)):
-                their_counts[slot] += are_tolerant(mine[slot], theirs[slot])
+                their_counts[slot] += weight if are_tolerant(mine[slot], theirs[slot]) else 0
 
 
 @inlined
-def _count_by_histogram(rows: Array, partners: Array, into: Counting) -> None:
+def _count_by_histogram(rows: Array, partners: Array, weight: int, into: Counting) -> None:
     """Count for one side only, from how often each code occurs on the other."""
     n_slots, first_bin, histogram = into.codes.shape[1], into.first_bin, into.histogram
     for index, partner in enumerate(partners):
@@ -95,14 +95,14 @@ def _count_by_histogram(rows: Array, partners: Array, into: Counting) -> None:
             prefetch(into.codes, partners[index + AHEAD] * n_slots)
         codes = into.codes[partner]
         for slot in range(n_slots):
-            histogram[first_bin[slot] + codes[slot]] += 1
+            histogram[first_bin[slot] + codes[slot]] += weight
     for index, row in enumerate(rows):
         _fetch_row(rows, index + AHEAD, into)
         codes, counts = into.codes[row], into.counts[into.place[row]]
         for slot in range(n_slots):
             matching = histogram[first_bin[slot] + codes[slot]] + histogram[first_bin[slot] + np.uint32(GAP)]
             # A gap matches all the partners. This is arithmetic, because a branch on gaps is mispredicted.
-            counts[slot] += matching + (len(partners) - matching) * (codes[slot] == GAP)
+            counts[slot] += matching + (weight * len(partners) - matching) * (codes[slot] == GAP)
     if len(histogram) < _BINS_CLEARED_AT_ONCE * n_slots * len(partners):
         histogram[:] = 0
         return

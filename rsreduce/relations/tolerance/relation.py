@@ -1,5 +1,6 @@
 """Rows that are equal on every attribute where neither has a gap."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,7 +17,8 @@ from rsreduce.relations.statistics import FROM_COUNTS, FROM_PAIRS
 from rsreduce.relations.tolerance import partition
 from rsreduce.relations.tolerance.blocks import Blocks, NewBlocks
 from rsreduce.relations.tolerance.counting import counting_for
-from rsreduce.relations.tolerance.splitting import split_and_count, workspace_for
+from rsreduce.relations.tolerance.parts import workspace_for
+from rsreduce.relations.tolerance.splitting import split_and_count
 
 # Blocks that would outgrow these are not kept: each pass then splits the last kept ones again.
 MOST_BLOCK_ROWS = 48_000_000
@@ -24,6 +26,7 @@ MOST_BLOCKS_PER_ROW = 512
 MOST_SEPARATE_REMOVALS = 32  # past this, one pass over the blocks beats a partition for each
 
 Pairs = Literal["rivals", "own class"]
+LARGEST_COUNT = 2**31 - 1
 _NO_ATTRIBUTES = np.empty(0, np.int64)
 
 
@@ -172,31 +175,36 @@ class ToleranceRelation(Relation):
         run_watched(partition.sum_entropies, *arguments, most_steps=steps_each * len(added))
         return np.maximum(sums, 0) / len(self.rows)
 
-    def partners(self, pairs: Pairs, added: Array, removed: Array) -> Array:
-        """Subsets × rows: each row's partners in the blocks of one kind, which are kept for the next step."""
+    def partners(self, pairs: Pairs, added: Array, removed: Array, rows_per_count: int = 1) -> Array:
+        """Subsets × rows: each row's partners in the blocks of one kind, which are kept for the next step.
+
+        With `rows_per_count`, so many rows in turn add up their partners in one count.
+        """
         if len(removed):
-            return self.partners_in(self.universe.first_blocks[pairs], added, removed)
+            return self.partners_in(self.universe.first_blocks[pairs], added, removed, rows_per_count)
         blocks, n_applied = self.blocks.get(pairs) or (self.universe.first_blocks[pairs], 0)
-        waiting = self.attributes[n_applied:]
-        new = NewBlocks.with_room(self.universe.room if waiting else 0)
-        counts = self._split_and_count(blocks, np.array(waiting, np.uint32), added, 0, new)
-        if waiting and (finished := new.finished()) is not None:
+        waiting = np.array(self.attributes[n_applied:], np.uint32)
+        new = NewBlocks.with_room(self.universe.room if len(waiting) else 0)
+        counts = self._split_and_count(blocks, waiting, added, 0, new, rows_per_count)
+        if len(waiting) and (finished := new.finished()) is not None:
             self.blocks[pairs] = finished, len(self.attributes)
         return counts
 
-    def partners_in(self, blocks: Blocks, added: Array, removed: Array) -> Array:
+    def partners_in(self, blocks: Blocks, added: Array, removed: Array, rows_per_count: int = 1) -> Array:
         """The same for blocks that no attribute has split yet. Nothing is kept."""
         attributes = np.array(self.attributes, np.uint32)
         if len(removed):
-            others = attributes[~np.isin(attributes, removed, kind="table")]
-            attributes = np.concatenate([removed.astype(np.uint32), others])
-        return self._split_and_count(blocks, attributes, added, len(removed), NewBlocks.with_room(0))
+            is_removed = np.zeros(self.n_attributes, bool)
+            is_removed[removed] = True
+            attributes = np.concatenate([removed.astype(np.uint32), attributes[~is_removed[attributes]]])
+        return self._split_and_count(blocks, attributes, added, len(removed), NewBlocks.with_room(0), rows_per_count)
 
     def _split_and_count(
-        self, blocks: Blocks, attributes: Array, added: Array, n_optional: int, new: NewBlocks
+        self, blocks: Blocks, attributes: Array, added: Array, n_optional: int, new: NewBlocks, rows_per_count: int
     ) -> Array:
         discrete, n_rows, n_subsets = self.universe.discrete, len(self.rows), max(1, len(added), n_optional)
-        into = counting_for(discrete, self.place, n_rows, added, n_subsets)
+        place = self.place if rows_per_count == 1 else self.place // rows_per_count
+        into = counting_for(discrete, place, math.ceil(n_rows / rows_per_count), added, n_subsets)
         # One attribute at most doubles the blocks' rows. Many may leave a block for every pair.
         most_rows = 2 * len(blocks.rows) if len(attributes) <= 1 else n_rows * n_rows // 2
         most_steps = most_rows * (len(attributes) + len(added)) + len(blocks.rows) * STEPS_PER_RANDOM_READ
@@ -224,6 +232,12 @@ class ToleranceGranules(Granules):
     @cached_property
     def rival_count(self) -> Array:
         return self.relation.partners("rivals", self._added, self._removed)
+
+    @cached_property
+    def rival_pairs(self) -> Array:
+        # A sum needs no count for each row. Rows share as few as cannot overflow, which then stay in the cache.
+        rows_per_count = LARGEST_COUNT // len(self.relation.place)
+        return self.relation.partners("rivals", self._added, self._removed, rows_per_count).sum(axis=1, dtype=np.int64)
 
     def members_of(self, label: int) -> Array:
         rows, in_class = self.relation.rows, self.labels == label
