@@ -1,4 +1,4 @@
-"""Short float64 vectors as Numba values.
+"""Short vectors of floats as Numba values.
 
 Numba's own vectoriser gives up on loops as short as a table's attributes, and cannot turn a comparison into
 a bit mask. These are plain LLVM vectors, which compile for any processor. Every operation also takes
@@ -23,6 +23,7 @@ from rsreduce.base.table import Array
 
 LANES = 8  # attributes scored, or boxes tested, at once
 BLOCK = 32  # rows measured at once
+ROUGH_LANES = 16  # as many float32 as take the room of LANES float64
 ALL_LANES = (1 << LANES) - 1  # a bit for each lane
 CACHE_LINE_BYTES = 64
 
@@ -41,15 +42,15 @@ def aligned(*shape: int, dtype: Any = np.float64, make: Any = np.empty) -> Array
 class Vector(types.Type):
     """Numba's type for `width` floats."""
 
-    def __init__(self, width: int) -> None:
-        self.width = width
-        super().__init__(f"Vector({width})")
+    def __init__(self, width: int, item: Any = types.float64) -> None:
+        self.width, self.item = width, item
+        super().__init__(f"Vector({width}, {item})")
 
 
 @register_model(Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: Vector) -> None:
-        super().__init__(manager, vector, ir.VectorType(ir.DoubleType(), vector.width))
+        super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.item).get_value_type(), vector.width))
 
 
 def _widest(kinds: tuple[Any, ...]) -> Any:
@@ -60,9 +61,9 @@ def _widen(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> An
     """Repeat a scalar in every lane, if a vector is wanted."""
     if isinstance(kind, Vector):
         return value
-    value = context.cast(builder, value, kind, types.float64)
     if not isinstance(wanted, Vector):
-        return value
+        return context.cast(builder, value, kind, types.float64)
+    value = context.cast(builder, value, kind, wanted.item)
     empty = ir.Constant(context.get_value_type(wanted), ir.Undefined)
     first = builder.insert_element(empty, value, ir.IntType(32)(0))
     return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(ir.IntType(32), wanted.width), None))
@@ -98,10 +99,15 @@ def _bits(comparison: str) -> Any:
     return _binary(emit, types.int64)
 
 
+def _name_of(kind: Any) -> str:
+    """How the names of LLVM's functions spell a type."""
+    return f"v{kind.count}{kind.element.intrinsic_name}" if isinstance(kind, ir.VectorType) else kind.intrinsic_name
+
+
 def _built_in(builder: Any, name: str, *operands: Any) -> Any:
     """Call one of LLVM's functions whose operands and result are of one type."""
     kind = operands[0].type
-    suffix = f"v{kind.count}f64" if isinstance(kind, ir.VectorType) else "f64"
+    suffix = _name_of(kind)
     signature = ir.FunctionType(kind, [kind] * len(operands))
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}"), operands)
 
@@ -134,7 +140,7 @@ def _loader(vector: Vector) -> Any:
     def load(_: Any, array: Any, offset: Any) -> tuple[Any, Any]:
         def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
             address = _address(context, builder, array, values[0], values[1], vector)
-            return builder.load(address, align=8, typ=context.get_value_type(vector))
+            return builder.load(address, align=vector.item.bitwidth // 8, typ=context.get_value_type(vector))
 
         return vector(array, types.int64), generate
 
@@ -148,9 +154,12 @@ def _filler(vector: Vector) -> Any:
     return intrinsic(fill)
 
 
-# Offsets count float64 items from the start of a C-contiguous array of any shape.
+# Offsets count items from the start of a C-contiguous array of any shape.
 load_lanes, load_block = _loader(Vector(LANES)), _loader(Vector(BLOCK))
 fill_lanes, fill_block = _filler(Vector(LANES)), _filler(Vector(BLOCK))
+# The same for arrays of float32. A scalar that meets such a vector is rounded to float32.
+load_rough_lanes, load_rough_block = (_loader(Vector(width, types.float32)) for width in (ROUGH_LANES, BLOCK))
+fill_rough_lanes, fill_rough_block = (_filler(Vector(width, types.float32)) for width in (ROUGH_LANES, BLOCK))
 
 
 @intrinsic
@@ -158,18 +167,19 @@ def store(_: Any, array: Any, offset: Any, vector: Any) -> tuple[Any, Any]:
     """Write a vector's lanes to an array, from an offset on."""
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, array, values[0], values[1], vector), align=8)
+        address = _address(context, builder, array, values[0], values[1], vector)
+        builder.store(values[2], address, align=vector.item.bitwidth // 8)
 
     return types.void(array, types.int64, vector), generate
 
 
 def _across_lanes(operation: str) -> Any:
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        signature = ir.FunctionType(ir.DoubleType(), [values[0].type])
-        name = f"llvm.vector.reduce.{operation}.v{values[0].type.count}f64"
+        signature = ir.FunctionType(values[0].type.element, [values[0].type])
+        name = f"llvm.vector.reduce.{operation}.{_name_of(values[0].type)}"
         return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values, fastmath=["nnan"])
 
-    return intrinsic(lambda _, vector: (types.float64(vector), generate))
+    return intrinsic(lambda _, vector: (vector.item(vector), generate))
 
 
 # The largest and the least of a vector's values, none of which may be NaN.
