@@ -41,7 +41,7 @@ def liang_entropy(granules: Granules) -> Array:
         >>> reduce(*load_dataset("wine"), parts.liang_entropy, size=3).attributes
         [6, 0, 10]
     """
-    return granules.rival_count.sum(axis=1, dtype=np.int64)
+    return granules.rival_pairs
 
 
 @measure(needs=("own_count", "rival_count"), lower_is_better=True)

@@ -157,6 +157,11 @@ class Granules(ABC):
         return np.asarray(sum(self.members_of(label) * (self.labels != label) for label in np.unique(self.labels)))
 
     @cached_property
+    def rival_pairs(self) -> Array:
+        """The ordered pairs of rivals, one count for each subset."""
+        return self.rival_count.sum(axis=1, dtype=np.int64)
+
+    @cached_property
     def has_rival(self) -> Array:
         """Whether the granule holds a row of another class."""
         return self.rival_count > 0
