@@ -42,7 +42,7 @@ class SearchPath:
 
     def best_among(self, candidates: Array, merits: Array) -> int:
         """The position of the first candidate that ties with the best. A tie is recorded."""
-        tied = np.flatnonzero(reaches(merits, merits.max()))
+        tied = np.nonzero(reaches(merits, merits.max()))[0]
         if len(tied) > 1:
             self.ties[int(candidates[tied[0]])] = Tie(candidates[tied], len(candidates))
         return int(tied[0])
@@ -50,7 +50,7 @@ class SearchPath:
     def unpicked(self) -> Array:
         free = np.ones(self.relation.n_attributes, bool)
         free[list(self.picked)] = False
-        return np.flatnonzero(free)
+        return free.nonzero()[0]
 
     def next_merits(self) -> Array:
         """The merit with each unpicked attribute added."""

@@ -32,7 +32,7 @@ class Scorer:
     def removing(self, relation: Relation, candidates: Array) -> Array:
         batches = self._batches(relation, candidates, relation.removal_cells)
         scores = [self._read(self.measure.scores, relation.removing(each)) for each in batches]
-        return self._turned(np.concatenate(scores), len(candidates))
+        return self._turned(_joined(scores), len(candidates))
 
     def statistic_adding(
         self, relation: Relation, candidates: Array, formula: Formula, wanted: Array | None = None
@@ -40,8 +40,8 @@ class Scorer:
         """Any formula's value with each candidate added. With a mask `wanted`, it may read only those rows."""
         batches = self._batches(relation, candidates, relation.addition_cells)
         if wanted is None:
-            return np.concatenate([self._read(formula, relation.adding(each)) for each in batches])
-        return np.concatenate([self._read(formula, relation.adding_for(each, wanted)) for each in batches])
+            return _joined([self._read(formula, relation.adding(each)) for each in batches])
+        return _joined([self._read(formula, relation.adding_for(each, wanted)) for each in batches])
 
     def _batches(self, relation: Relation, candidates: Array, cells: int) -> list[Array]:
         fewest = SMALLEST_BATCH if BY_CLASS.isdisjoint(self.measure.needs) else SMALLEST_BATCH_BY_CLASS
@@ -69,6 +69,10 @@ class Scorer:
 
     def at_floor(self, merit: float) -> bool:
         return self.measure.floor is not None and merit <= self.measure.floor + TOLERANCE
+
+
+def _joined(batches: list[Array]) -> Array:
+    return batches[0] if len(batches) == 1 else np.concatenate(batches)
 
 
 def reaches(merit: float | Array, target: float) -> bool | Array:
