@@ -10,17 +10,13 @@ import numpy as np
 
 from bench import peers, tables
 from bench.families import alone
-from bench.measuring import Row, cpu_timed, seconds
+from bench.measuring import Row, cpu_timed, faster_by, seconds
 from rsreduce.algorithms import ALGORITHMS
 from rsreduce.base.table import Table
 from rsreduce.data.preparation.discrete import discretised
 from rsreduce.data.preparation.three_levels import ThreeLevels
 
 TESTS = Path(__file__).parents[2] / "tests"
-
-
-def _against(job: str, ours: float, other: float, least: int, same: bool) -> Row:
-    return Row(job, seconds(ours), seconds(other), f"{other / ours:.1f}×", f"{least}×", other / ours >= least, same)
 
 
 def _within(limit: int, key: str, algorithm: str, **params: str) -> Row:
@@ -42,7 +38,7 @@ def balls() -> Iterator[Row]:
         tables.warmed(algorithm)
         ours, result = cpu_timed(partial(alone, X, y, algorithm))
         literal, attributes = cpu_timed(partial(getattr(import_module("literal_balls"), algorithm), plain))
-        yield _against(f"{algorithm}, segmentation", ours, literal, 20, result.attributes == attributes)
+        yield faster_by(f"{algorithm}, segmentation", ours, literal, 20, result.attributes == attributes)
         yield _within(limit, "pendigits", algorithm)
 
 
@@ -56,10 +52,10 @@ def filters() -> Iterator[Row]:
         levels = discretised(table, ThreeLevels()).codes
         for algorithm, for_peer in (("relieff", X), ("mrmr", levels)):
             # It is compiled for the memory layout that it warms up on.
-            peer = peers.in_a_bare_process(peers.python_with("fast-select"), algorithm, for_peer.copy(order="C"), y)
+            peer = peers.timed_peer(peers.python_with("fast-select"), algorithm, for_peer.copy(order="C"), y)
             ours, result = cpu_timed(partial(alone, X, y, algorithm))
             same = sorted(result.attributes) in peer["answers"]
-            yield _against(f"{algorithm}, {key}", ours, peer["seconds"], 2, same)
+            yield faster_by(f"{algorithm}, {key}", ours, peer["seconds"], 2, same)
             ours = cpu_timed(partial(_on_a_checked_table, algorithm, table))[0]
             yield Row("the same, without checking the input", seconds(ours), result=f"{peer['seconds'] / ours:.1f}×")
     yield _within(1, "prostate", "relieff")

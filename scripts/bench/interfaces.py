@@ -1,4 +1,4 @@
-"""Every algorithm on every shape of table, and through every interface."""
+"""Every algorithm on every shape of table, and one of each kind through every interface."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -8,14 +8,20 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
-import yaml
 
 from bench import tables
 from bench.families import alone
 from bench.measuring import command, gigabytes, in_a_new_process, timed
-from rsreduce import ReductSelector, load_dataset
+from rsreduce import ReductSelector, RuleClassifier, load_dataset, run
 from rsreduce.algorithms import ALGORITHMS
 
+_USERS_FILE = Path(__file__).resolve().with_name("users_algorithms.py")
+# By label: the default, one algorithm for each relation, a filter, and two of a user's.
+ONE_OF_EACH_KIND = {
+    **{name: name for name in ("auto", "nrs", "frfs", "knnrs", "aripa-ilce", "mrmr")},
+    "a user's recipe": f"{_USERS_FILE}:manhattan",
+    "a user's function": f"{_USERS_FILE}:five_picks",
+}
 RADII = (0.05, 0.4)
 SHAPES = {
     "tall, 10,000 × 12": partial(tables.clusters, 10_000, 12, 2),
@@ -30,10 +36,11 @@ def _milliseconds(times: Iterable[float]) -> str:
 
 
 def _on_every_shape(name: str) -> list[str]:
-    tables.warmed(name)
     defaults = ALGORITHMS[name].defaults
     settings = [{"radius": radius} for radius in RADII] if "radius" in defaults else [{}]
     limit = {"time_limit": 1} if "time_limit" in defaults else {}
+    tables.warmed(name)
+    alone(*tables.mixed(200), name, **limit)  # the kernels for gaps
     return [
         _milliseconds(timed(partial(alone, *table, name, **params, **limit), 0.05)[0] for params in settings)
         for table in (make() for make in SHAPES.values())
@@ -48,46 +55,51 @@ def breadth() -> Iterator[list[str]]:
         yield [f"`{name}`", *cells, gigabytes(peak)]
 
 
-def _by_run(file: Path, names: list[str]) -> tuple[dict[str, float], dict[str, list[int]]]:
-    """The time and the reduct that a run gives for the whole table."""
-    config = {"datasets": file.name, "algorithms": names, "classifiers": "knn"}
-    protocol = {"cv": {"folds": 2, "repeats": 1}, "timing": {"folds": 0, "row_steps": 1}}
-    file.with_suffix(".yaml").write_text(yaml.safe_dump(config | protocol))
-    command("run", file.with_suffix(".yaml"), "--out", out := file.with_suffix(""), "--jobs", 1)
+def _by_run(X: Any, y: Any, out: Path) -> tuple[dict[str, float], dict[str, list[int]]]:
+    """By label, the time and the reduct that `run()` gives for the whole table."""
+    config = {
+        "datasets": [(X, y)],
+        "algorithms": [{"name": name, "label": label} for label, name in ONE_OF_EACH_KIND.items()],
+        "classifiers": "knn",
+        "cv": {"folds": 2, "repeats": 1},
+        "timing": {"folds": 0, "row_steps": 1},
+    }
+    run(config, out, jobs=1, strict=True)
     times, subsets = (pd.read_csv(out / "tables" / name) for name in ("time_by_rows.csv", "subsets.csv"))
-    picks = ([int(number) - 1 for number in numbers.split()] for numbers in subsets.attributes_from_1)
+    picks = ([int(number) - 1 for number in str(numbers).split()] for numbers in subsets.attributes_from_1)
     return dict(zip(times.algorithm, times.seconds, strict=True)), dict(zip(subsets.algorithm, picks, strict=True))
 
 
-def _through_every_interface(X: Any, y: Any, names: list[str], file: Path) -> Iterator[tuple[str, str, bool]]:
-    """For each algorithm: its name, its four times, and whether the four answers agree."""
+def _through_every_interface(X: Any, y: Any, file: Path) -> Iterator[tuple[str, str, bool]]:
+    """For each algorithm, and then the rules: the label, the times, and whether the answers agree."""
     pd.DataFrame(X).add_prefix("x").assign(label=y).to_csv(file, index=False)
-    run_times, run_picks = _by_run(file, names)
-    for name in names:
+    run_times, run_picks = _by_run(X, y, file.with_suffix(""))
+    for label, name in ONE_OF_EACH_KIND.items():
         tables.warmed(name)
         direct, result = timed(partial(alone, X, y, name), 0.05)
         selecting, selector = timed(partial(ReductSelector(name).fit, X, y), 0.05)
-        whole, output = command("reduce", file, "--algorithm", name, "--json")
-        answers = [selector.attributes_.tolist(), json.loads(output.stdout)["attributes"]]
-        if name in run_picks and "random_state" not in ALGORITHMS[name].defaults:  # a run draws its own seeds
-            answers.append(run_picks[name])
-        times = _milliseconds([direct, selecting, whole, run_times.get(name, 0)])
-        yield name, times, all(answer == result.attributes for answer in answers)
+        whole, printed = command("reduce", file, "--algorithm", name, "--json")
+        answers = [selector.attributes_.tolist(), json.loads(printed)["attributes"]]
+        if name != "auto":  # it draws at random, and a run has its own seeds
+            answers.append(run_picks[label])
+        times = _milliseconds([direct, selecting, whole, run_times[label]])
+        yield label, times, all(answer == result.attributes for answer in answers)
+    RuleClassifier("auto").fit(*tables.mixed(200))  # loads the kernels
+    fitting, classifier = timed(partial(RuleClassifier("auto").fit, X, y), 0.05)
+    whole, printed = command("rules", file, "--folds", 0, "--min-support", 1, "--json")
+    yield "rules", _milliseconds([fitting, whole]), len(json.loads(printed)["rules"]) == len(classifier.rules_)
 
 
 def interfaces() -> Iterator[list[str]]:
-    """Milliseconds at the defaults: `reduce()` / the selector / all of `rsreduce reduce` / within `rsreduce run`."""
+    """Milliseconds at the defaults: `reduce()` / the selector / all of `rsreduce reduce` / as `run()` reports it.
+
+    For the rules: `RuleClassifier("auto").fit` / all of `rsreduce rules --folds 0`, which should find as many.
+    """
+    yield ["Table", *ONE_OF_EACH_KIND, "rules", "Same result"]
     shapes: dict[str, Any] = {"wine, 178 × 13": partial(load_dataset, "wine"), **SHAPES}
-    yield ["Algorithm", *shapes, "Same result"]
-    cells, differing = {name: [""] * len(shapes) for name in ALGORITHMS}, set()
     with TemporaryDirectory() as scratch:
-        for column, make in enumerate(shapes.values()):
-            # An answer that a time limit cuts short may differ from one call to the next.
-            names = [name for name in ALGORITHMS if not column or "time_limit" not in ALGORITHMS[name].defaults]
+        for number, (shape, make) in enumerate(shapes.items()):
             X, y = make()
-            for name, times, agrees in _through_every_interface(X, y, names, Path(scratch, f"table{column}.csv")):
-                cells[name][column] = times
-                if not agrees:
-                    differing.add(name)
-    for name, row in cells.items():
-        yield [f"`{name}`", *row, "NO" if name in differing else "yes"]
+            measured = list(_through_every_interface(X, y, Path(scratch, f"table{number}.csv")))
+            cells = [times if agrees else f"{times} (differs)" for _, times, agrees in measured]
+            yield [shape, *cells, "yes" if all(agrees for _, _, agrees in measured) else "NO"]

@@ -1,17 +1,35 @@
-"""How near the neighborhood kernels come to what the processor can do."""
+"""How near the neighborhood kernels come to what the processor can do, and what AVX2 makes of them."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
+from statistics import geometric_mean
+from typing import Any
+from unittest.mock import patch
 
 import numba
 import numpy as np
+from llvmlite import binding
 
 from bench import tables
-from bench.measuring import timed
+from bench.families import alone
+from bench.measuring import Row, in_a_new_process, slower_by, timed
 from rsreduce.base.lanes import BLOCK, aligned, fill_block, if_at_most, load_block, minus, plus, store, times
 from rsreduce.base.table import Array, Table
 from rsreduce.data.preparation.encoding import encode
 from rsreduce.relations.neighborhood import Neighborhood
+
+# Without features of its own, LLVM takes those of the processor named.
+_FOR_AVX2 = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": ""}
+COMPARED = [
+    ("nrs", "pendigits"),
+    ("nrs", "twonorm"),
+    ("nrs", "magic"),
+    ("arnrje", "twonorm"),
+    ("frfs", "twonorm"),
+    ("mnar", "twonorm"),
+    ("neien", "prostate"),
+]
 
 
 @numba.njit
@@ -30,19 +48,45 @@ def _count_rivals(table: Table) -> Array:
     return Neighborhood(1.0)(table).plus([0]).adding(np.arange(1, table.n_attributes)).rival_count
 
 
-def kernels() -> Iterator[list[str]]:
-    """Pair tests a second on one core. A test is one pair of rows under one candidate attribute."""
-    yield ["Loop", "Billion tests a second", "Share of the limit"]
+def _against_the_limit() -> Iterator[Row]:
     values, rounds = aligned(2048), 100_000
     values[:] = np.linspace(0, 1, len(values))
-    limit = len(values) * rounds / timed(lambda: _arithmetic_alone(values, rounds, np.empty(BLOCK)), 1)[0]
-    yield ["The arithmetic alone, which is the limit", f"{limit / 1e9:.1f}", "100%"]
+    _arithmetic_alone(values, 1, np.empty(BLOCK))  # compiles
+    limit = len(values) * rounds / timed(lambda: _arithmetic_alone(values, rounds, np.empty(BLOCK)))[0]
     for n_rows, n_candidates in ((1000, 16), (8000, 16), (8000, 64)):
         table = encode(*tables.clusters(n_rows, n_candidates + 1, 2)).table
         _count_rivals(table)
         rate = 2 * np.bincount(table.labels).prod() * n_candidates / timed(partial(_count_rivals, table))[0]
-        yield [
-            f"Counting rivals, {n_rows:,} rows, {n_candidates} candidates",
-            f"{rate / 1e9:.1f}",
-            f"{rate / limit:.0%}",
-        ]
+        job = f"counting rivals, {n_rows:,} rows, {n_candidates} candidates, against the limit"
+        yield Row(job, f"{rate / 1e9:.1f} billion/s", f"{limit / 1e9:.1f} billion/s", f"{rate / limit:.0%}")
+
+
+def _reducts(jobs: list[tuple[str, str]]) -> list[tuple[float, Any]]:
+    """The time of each, and its picks with the score after each."""
+    found = []
+    for algorithm, key in jobs:
+        work = partial(alone, *tables.arrays(key), algorithm)
+        work()  # compiles
+        time, result = timed(work)
+        found.append((time, (result.attributes, result.scores)))
+    return found
+
+
+def _on_avx2() -> Iterator[Row]:
+    native = _reducts(COMPARED)
+    with patch.dict(os.environ, _FOR_AVX2):
+        narrow = in_a_new_process(_reducts, COMPARED)[0]
+    ratios = []
+    for (algorithm, key), (time, answer), (native_time, native_answer) in zip(COMPARED, narrow, native, strict=True):
+        ratios.append(time / native_time)
+        yield slower_by(f"{algorithm}, {key}, AVX2 against native", time, native_time, None, answer == native_answer)
+    yield Row("geometric mean, and the worst", "", result=f"{geometric_mean(ratios):.2f} and {max(ratios):.2f} times")
+
+
+def kernels() -> Iterator[Row]:
+    """Pair tests a second on one core, against the limit: the arithmetic alone. A test is one pair of rows under one
+    candidate attribute. Then, on a processor with AVX-512, whole reducts with the kernels compiled for AVX2.
+    """
+    yield from _against_the_limit()
+    if binding.get_host_cpu_features().get("avx512f"):
+        yield from _on_avx2()

@@ -45,6 +45,21 @@ def seconds(value: float) -> str:
     return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:.3g} s"
 
 
+def faster_by(job: str, ours: float, other: float, least: float | None, agrees: bool | None = None) -> Row:
+    """The row of a job that should be at least so many times quicker than the other. None is no target."""
+    ratio = other / ours
+    target, met = (f"{least}×", ratio >= least) if least else ("", None)
+    result = f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:#.3g}×"
+    return Row(job, seconds(ours), seconds(other), result, target, met, agrees)
+
+
+def slower_by(job: str, ours: float, other: float, most: float | None, agrees: bool | None = None) -> Row:
+    """The row of a job that may take at most so many times as long as the other. None is no target."""
+    ratio = ours / other
+    target, met = (f"{most} times", ratio <= most) if most else ("", None)
+    return Row(job, seconds(ours), seconds(other), f"{ratio:#.3g} times", target, met, agrees)
+
+
 def gigabytes(value: float) -> str:
     return f"{value:.2f} GB"
 
@@ -72,6 +87,10 @@ def in_a_new_process(work: Callable[..., T], *arguments: Any) -> tuple[T, float]
         return pool.submit(_with_peak, work, *arguments).result()
 
 
-def command(*arguments: object, budget: float = 0) -> tuple[float, "subprocess.CompletedProcess[str]"]:
+def command(*arguments: object, budget: float = 0) -> tuple[float, str]:
+    """The time of `rsreduce ARGUMENTS`, and what it prints."""
     words = [sys.executable, "-m", "rsreduce", *map(str, arguments)]
-    return timed(lambda: subprocess.run(words, capture_output=True, encoding="utf-8", check=True), budget)
+    spent, ended = timed(lambda: subprocess.run(words, capture_output=True, encoding="utf-8"), budget)
+    if ended.returncode:
+        raise RuntimeError(f"{' '.join(words)} failed:\n{ended.stderr}")
+    return spent, ended.stdout

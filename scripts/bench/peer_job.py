@@ -1,7 +1,9 @@
 """Times one peer on one table. It runs in the peer's environment, and imports nothing else."""
 
-import json
+import io
+import pickle
 import sys
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -44,7 +46,9 @@ def our_frfs(X: Any, y: Any) -> Any:
 
 if __name__ == "__main__":
     jobs: dict[str, Any] = {each.__name__: each for each in (frfs, entropy, relieff, mrmr, our_frfs)}
-    job, table = jobs[sys.argv[1]], dict(np.load(sys.argv[2]))
+    exchange = Path(sys.argv[1])
+    name, arrays = pickle.loads(exchange.read_bytes())
+    job, table = jobs[name], dict(np.load(io.BytesIO(arrays)))
     some = slice(None, None, len(table["y"]) // 40)
     job(table["X"][some, :MOST_COLUMNS_TO_WARM_UP].copy(), table["y"][some].copy())
     before = peak_memory()
@@ -52,4 +56,5 @@ if __name__ == "__main__":
     memory = {"peak": peak_memory(), "added": peak_memory() - before}
     # scikit-rough breaks ties at random, so it has several right answers.
     answers = [entropy(table["X"], table["y"], seed) for seed in range(20)] if job is entropy else [attributes]
-    print(json.dumps({"seconds": seconds, "answers": [sorted(map(int, each)) for each in answers]} | memory))
+    subsets = [sorted(map(int, each)) for each in answers]
+    exchange.write_bytes(pickle.dumps({"seconds": seconds, "answers": subsets} | memory))

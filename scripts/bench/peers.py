@@ -1,24 +1,28 @@
 """The classical algorithms against the programs that people use for them, each in an environment of its own."""
 
-import json
+import io
 import os
+import pickle
 import subprocess
 import sys
+import zipfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from bench import tables
 from bench.families import YAN, alone
-from bench.measuring import Row, gigabytes, seconds, timed
+from bench.measuring import Row, faster_by, gigabytes, seconds, timed
 from rsreduce import all_reducts, load_dataset
 from rsreduce.base.table import Array
 from rsreduce.search.exact.minimum import PROVEN
 
 ENVIRONMENTS = Path("build/peers")
+_FIRST_RELEASE = "92fdec0"  # the commit of 0.1.0
 _REQUIREMENTS = {
     "frfs": ["fuzzy-rough-learn==0.2.2"],
     "entropy": ["scikit-rough==0.1.3", "scikit-learn<1.7"],
@@ -36,48 +40,58 @@ def python_with(peer: str) -> Path:
     return python
 
 
-def in_a_bare_process(python: Path, job: str, X: Array, y: Array) -> dict[str, Any]:
-    np.savez(ENVIRONMENTS / "table.npz", X=X, y=y)
-    words = [str(python), "-m", "bench.peer_job", job, str(ENVIRONMENTS / "table.npz")]
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent.parent)}
-    return json.loads(subprocess.run(words, stdout=subprocess.PIPE, check=True, env=environment).stdout)
+def first_release() -> Path:
+    """A folder with the code of 0.1.0, from the repository's history."""
+    folder = ENVIRONMENTS / "rsreduce-0.1.0"
+    if not (folder / "installed").exists():
+        words = ["git", "archive", "--format=zip", _FIRST_RELEASE]
+        zipfile.ZipFile(io.BytesIO(subprocess.check_output(words))).extractall(folder)
+        (folder / "installed").touch()
+    return folder
+
+
+def in_python(python: Path, module: str, question: Any, folder: Path = Path()) -> Any:
+    """Run a module of bench/ with this interpreter, in this folder. A file carries the question and the answer."""
+    with TemporaryDirectory() as scratch:
+        exchange = Path(scratch, "exchange")
+        exchange.write_bytes(pickle.dumps(question))
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parent.parent)}
+        subprocess.run([python.absolute(), "-m", f"bench.{module}", exchange], check=True, env=environment, cwd=folder)
+        return pickle.loads(exchange.read_bytes())
+
+
+def timed_peer(python: Path, job: str, X: Array, y: Array) -> dict[str, Any]:
+    """What a job of `peer_job` reports. The table goes as an .npz file's bytes, which any NumPy can read."""
+    table = io.BytesIO()
+    np.savez(table, X=X, y=y)
+    return in_python(python, "peer_job", (job, table.getvalue()))
+
+
+def _memory_of_frfs(X: Array, y: Array, peer: dict[str, Any]) -> Row:
+    own = timed_peer(Path(sys.executable), "our_frfs", X, y)
+    share = own["peak"] / peer["peak"]
+    result = f"{share:.1%}; {own['added'] / peer['added']:.1%} of the growth"
+    peaks = gigabytes(own["peak"]), gigabytes(peer["peak"])
+    return Row("frfs, segmentation, peak memory", *peaks, result, "10%", share <= 0.1)
 
 
 def classical() -> Iterator[Row]:
     """Against fuzzy-rough-learn 0.2.2 (frfs) and scikit-rough 0.1.3 (entropy, whose sets are taken over 20 seeds)."""
     for job, keys, least in (
         ("frfs", ("sonar", "wdbc", "segmentation"), 20),
-        ("entropy", ("dermatology", "mushroom"), 3),
+        ("entropy", ("dermatology", "mushroom"), 10),
     ):
-        tables.warmed(job)
         for key in keys:
             X, y = tables.arrays(key)
             if job == "entropy":  # the peer takes every value as it is, gaps and ages included
                 X = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T])
-            peer = in_a_bare_process(python_with(job), job, X, y)
-            ours, result = timed(partial(alone, X, y, job, nominal="all" if job == "entropy" else ()))
-            ratio, same = peer["seconds"] / ours, sorted(result.attributes) in peer["answers"]
-            yield Row(
-                f"{job}, {key}",
-                seconds(ours),
-                seconds(peer["seconds"]),
-                f"{ratio:.1f}×",
-                f"{least}×",
-                ratio >= least,
-                same,
-            )
+            peer = timed_peer(python_with(job), job, X, y)
+            work = partial(alone, X, y, job, nominal="all" if job == "entropy" else ())
+            work()  # loads the kernels
+            ours, result = timed(work)
+            yield faster_by(f"{job}, {key}", ours, peer["seconds"], least, sorted(result.attributes) in peer["answers"])
             if key == "segmentation":
-                own = in_a_bare_process(Path(sys.executable), "our_frfs", X, y)
-                added, peak = own["added"], own["peak"]
-                shares = f"{peak / peer['peak']:.1%}; {added / peer['added']:.1%} of the growth"
-                yield Row(
-                    "frfs, segmentation, peak memory",
-                    gigabytes(peak),
-                    gigabytes(peer["peak"]),
-                    shares,
-                    "10%",
-                    peak <= peer["peak"] / 10,
-                )
+                yield _memory_of_frfs(X, y, peer)
     mushroom = load_dataset("mushroom")
     time, reducts = timed(lambda: list(all_reducts(*mushroom, gaps="value")), 1)
     yield Row(
@@ -88,6 +102,7 @@ def classical() -> Iterator[Row]:
         met=time < 0.3,
         agrees=len(reducts) == 292,
     )
+    tables.warmed("minimum")
     for key in YAN:
         time, result = timed(partial(alone, *load_dataset(key), "minimum"))
         met = time < 10 and result.stop_reason == PROVEN

@@ -13,7 +13,7 @@ import numpy as np
 from bench import recipes_in_numpy as in_numpy
 from bench import tables
 from bench.filters_and_balls import TESTS
-from bench.measuring import Row, cpu_timed, seconds
+from bench.measuring import Row, cpu_timed, faster_by, seconds
 from rsreduce import parts
 from rsreduce.algorithms.user.algorithm import find_algorithm
 from rsreduce.base.table import Array, Table
@@ -80,9 +80,7 @@ def _picks(X: Array, y: Array, algorithm: Any, **params: Any) -> list[int]:
 def _compared(job: str, ours: Callable[[], list[int]], other: Callable[[], list[int]], least: int) -> Row:
     ours()  # compiles
     (our_time, our_picks), (other_time, other_picks) = cpu_timed(ours), cpu_timed(other)
-    ratio = other_time / our_time
-    times = seconds(our_time), seconds(other_time)
-    return Row(job, *times, f"{ratio:.1f}×", f"{least}×", ratio >= least, our_picks == other_picks)
+    return faster_by(job, our_time, other_time, least, our_picks == other_picks)
 
 
 def _peak_megabytes(work: Callable[[], object]) -> float:

@@ -33,6 +33,14 @@ def clusters(n_rows: int, n_columns: int, n_classes: int) -> tuple[Array, Array]
     return centres[y] + random.normal(size=(n_rows, n_columns)), y
 
 
+def three_signals(n_rows: int) -> tuple[Array, Array]:
+    """Twenty normal columns to three decimals, and two even classes whose means are 1.5 apart on the last three."""
+    random = np.random.default_rng(3)
+    y = random.integers(0, 2, n_rows)
+    shift = np.repeat([0, 1.5], [17, 3])
+    return (random.standard_normal((n_rows, len(shift))) + np.outer(y, shift)).round(3), y
+
+
 def mixed(n_rows: int) -> tuple[pd.DataFrame, Array]:
     """Ten numeric and ten nominal columns, with 5% gaps."""
     values, y = clusters(n_rows, 20, 4)
@@ -42,6 +50,7 @@ def mixed(n_rows: int) -> tuple[pd.DataFrame, Array]:
     return X, y
 
 
-def warmed(algorithm: str, **params: Any) -> None:
-    """Load the kernels, so that no timing includes that."""
-    reduce(*clusters(500, 4, 2), algorithm, **params)
+def warmed(algorithm: Any) -> None:
+    """Load the kernels for tall tables and for wide ones, so that no timing includes that."""
+    for shape in ((500, 4), (12, 130)):
+        reduce(*clusters(*shape, 2), algorithm)
