@@ -143,10 +143,23 @@ def test_a_file_is_known_by_its_code_and_all_that_it_imports(folder, edited):
     assert NamedCode("mine.py:pick", folder).identity() != before
 
 
-def test_a_second_function_in_a_file_leaves_the_first_alone(folder):
+@pytest.mark.parametrize(
+    ("added", "counts"),
+    [
+        ("def second(X, y):\n    return [0]\n", False),
+        ("@parts.recipe\ndef second(k=3):\n    return k\n", False),
+        ("@parts.measure(per_row=True)\ndef second(granules):\n    return 0\n", False),
+        ("def second():\n    return 0\nif __name__ == '__main__':\n    second()\n", False),
+        ("if __name__ == '__main__':\n    pass\nelse:\n    A = 2\n", True),
+        ("@print\ndef second():\n    return 0\n", True),
+    ],
+)
+def test_what_is_added_to_a_file_counts_only_if_it_can_change_the_algorithm(folder, added, counts):
+    file = folder / "mine.py"
+    file.write_text(f"from rsreduce import parts\n{file.read_text()}")
     before = NamedCode("mine.py:pick", folder).identity()
-    (folder / "mine.py").write_text((folder / "mine.py").read_text() + "def second(X, y):\n    return [0]\n")
-    assert NamedCode("mine.py:pick", folder).identity() == before
+    file.write_text(file.read_text() + added)
+    assert (NamedCode("mine.py:pick", folder).identity() != before) == counts
 
 
 def test_a_worker_refuses_code_whose_library_differs(folder):

@@ -11,6 +11,8 @@ from pathlib import Path
 
 # Code that mentions one of these can reach a function without spelling out its name.
 _INDIRECT = {"eval", "exec", "globals", "locals", "vars", "modules", "__main__", "import_module", "__globals__"}
+# Our decorators, however they were imported. Any other may file its function away somewhere.
+_OUR_DECORATOR = re.compile(r"(rsreduce\.)?(parts\.)?(measure|recipe)")
 
 
 @lru_cache(maxsize=1024)
@@ -18,7 +20,7 @@ def without_comments(source: str | bytes, needed: str | None = None) -> str:
     """The code in one layout, with no comments or docstrings.
 
     Given the name that is `needed`, functions that it cannot reach are left out too, so that a second algorithm
-    in a file does not change the first.
+    in a file does not change the first. So is what only a script would run.
     """
     try:
         tree = ast.parse(source)
@@ -29,8 +31,15 @@ def without_comments(source: str | bytes, needed: str | None = None) -> str:
         if documented and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
             del node.body[0]  # type: ignore[attr-defined]
     if needed:
-        tree.body = _reachable(tree.body, needed)
+        tree.body = _reachable([each for each in tree.body if not _is_for_a_script(each)], needed)
     return ast.unparse(tree)
+
+
+def _is_for_a_script(statement: ast.stmt) -> bool:
+    """A file that a config names is imported, so its `__main__` block never runs."""
+    if not isinstance(statement, ast.If) or statement.orelse:
+        return False
+    return ast.unparse(statement.test) == "__name__ == '__main__'"
 
 
 def _reachable(statements: list[ast.stmt], needed: str) -> list[ast.stmt]:
@@ -44,9 +53,8 @@ def _reachable(statements: list[ast.stmt], needed: str) -> list[ast.stmt]:
 def _is_wanted(statement: ast.stmt, words: set[str]) -> bool:
     if not isinstance(statement, ast.FunctionDef):
         return True
-    # Any decorator but ours may file the function away somewhere.
     decorators = {ast.unparse(each).partition("(")[0] for each in statement.decorator_list}
-    return statement.name in words or not decorators <= {"measure", "rsreduce.measure"}
+    return statement.name in words or not all(map(_OUR_DECORATOR.fullmatch, decorators))
 
 
 @lru_cache(maxsize=1024)
