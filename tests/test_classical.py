@@ -3,6 +3,7 @@
 import json
 import threading
 from itertools import combinations
+from pathlib import Path
 
 import literal
 import numpy as np
@@ -171,6 +172,13 @@ def test_commands(cli):
     assert "positive region: no" in cli("check", "wine", *reducts[0][1:], *radius).stdout
     assert "there are more" in cli("reducts", "wine", "--limit", 1).stderr
     assert "did you mean 'proline'" in cli("check", "wine", "prolin").stderr
+
+
+def test_a_folder_does_not_hide_the_data_set_of_its_name(cli):
+    for name in ("wine", "other"):
+        Path(name).mkdir()
+    assert "Read 178 rows" in cli("core", "wine").stderr
+    assert "it is a folder" in cli("core", "other").stderr
 
 
 def test_the_table_of_distances_from_the_minimum(cli, real):

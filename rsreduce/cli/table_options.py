@@ -1,5 +1,6 @@
 """The options that say how to read a table, shared by the commands that take one."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -62,7 +63,7 @@ def file_options(given: dict[str, Any]) -> "FileOptions":
 def load_table(name: str, given: dict[str, Any]) -> "tuple[Dataset, UserFile | None]":
     """A file, or else a data set of the catalog."""
     options = file_options(given)
-    if Path(name).exists():
+    if os.path.exists(name) and not _is_folder_named_as_a_key(name):
         from rsreduce.data.files.loading import load_file
 
         with counting("Read", "lines"):
@@ -76,6 +77,15 @@ def load_table(name: str, given: dict[str, Any]) -> "tuple[Dataset, UserFile | N
     if options.model_fields_set:
         raise InputError(f"--{min(options.model_fields_set)} is for a file; the catalog sets it for {name}")
     return catalog.load(name), None
+
+
+def _is_folder_named_as_a_key(name: str) -> bool:
+    """Such as a results folder `wine`, which must not hide the catalog's wine."""
+    if not os.path.isdir(name):
+        return False
+    from rsreduce.data import catalog
+
+    return name.lower() in catalog.catalog_keys()
 
 
 def settings_of(assignments: tuple[str, ...]) -> dict[str, Any]:
