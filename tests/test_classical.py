@@ -174,6 +174,21 @@ def test_commands(cli):
     assert "did you mean 'proline'" in cli("check", "wine", "prolin").stderr
 
 
+@pytest.mark.parametrize("name", ["X", "self", "time_limit", "radus"])
+def test_an_exact_question_names_its_own_parameters(cli, name):
+    result = cli("core", "wine", "--set", f"{name}=1")
+    assert result.exit_code == 2
+    assert f"unknown parameter '{name}'" in result.stderr
+    assert "time_limit" not in result.stderr.partition("Valid")[2]
+
+
+@pytest.mark.parametrize("command", [["core"], ["reducts"], ["check", "hue"]])
+def test_an_exact_question_says_when_no_row_is_positive(cli, command):
+    for radius, is_said in ((5, True), (0.4, False)):
+        result = cli(command[0], "wine", *command[1:], "--set", f"radius={radius}")
+        assert ("No row is positive" in result.stderr) == is_said
+
+
 def test_a_folder_does_not_hide_the_data_set_of_its_name(cli):
     for name in ("wine", "other"):
         Path(name).mkdir()

@@ -14,7 +14,7 @@ import numpy as np
 from rsreduce import measures
 from rsreduce.algorithms import algorithm_named
 from rsreduce.api.problem import TABLE_KEYWORDS, Problem, idle_settings
-from rsreduce.base.errors import InputError
+from rsreduce.base.errors import InputError, unknown_name
 from rsreduce.data.preparation.encoding import columns_named
 from rsreduce.data.preparation.searched import gaps_are_values
 from rsreduce.search import forward
@@ -23,6 +23,11 @@ from rsreduce.search.exact.enumeration import every_reduct
 from rsreduce.search.exact.minimum import Minimum
 from rsreduce.search.path import SearchPath
 from rsreduce.search.scoring import Scorer
+
+_NOTHING_TO_KEEP = (
+    "No row is positive even under all attributes, so there is no positive region to keep, and the answer says "
+    "nothing about the attributes. Try a smaller radius, or more intervals."
+)
 
 
 @dataclass(frozen=True)
@@ -56,18 +61,27 @@ class Check:
 class Inquiry:
     """One table, prepared once for any of the three questions."""
 
-    def __init__(self, X: Any, y: Any, **params: Any) -> None:
+    def __init__(self, X: Any, y: Any, /, **params: Any) -> None:
         about_table = {name: params.pop(name) for name in TABLE_KEYWORDS if name in params}
-        if "time_limit" in params:
-            raise InputError("time_limit is for the algorithm minimum")
-        minimum = algorithm_named("minimum")
+        minimum = algorithm_named("minimum")  # its parameters describe the same relations
+        valid = [name for name in minimum.defaults if name != "time_limit"]
+        for name in params:
+            if name not in valid:
+                raise InputError(unknown_name("parameter", name, [*valid, *TABLE_KEYWORDS]))
         checked = minimum.resolve_own(params)
         if gaps_are_values(checked):
             about_table["keep_empty_rows"] = True
         self.problem = Problem.of(X, y, **about_table)
         self.relation = cast(Minimum, minimum.recipe(**checked)).relation(self.problem.table)
-        self.notes = self.problem.notes(self.relation.discretised) + idle_settings(params)
+        self._idle = idle_settings(params)
         self._path = SearchPath(self.problem.table, Scorer(measures.dependency), self.relation)
+
+    def notes(self) -> list[str]:
+        """What was left out or changed, and whether the questions have any meaning on this table."""
+        notes = self.problem.notes(self.relation.discretised) + self._idle
+        if self._path.full_merit == 0:
+            notes.append(_NOTHING_TO_KEEP)
+        return notes
 
     def core(self) -> list[int]:
         return sorted(self.problem.positions(forward.core(self._path)))
@@ -107,6 +121,8 @@ def core(X: Any, y: Any, **params: Any) -> list[int]:
 
 def all_reducts(X: Any, y: Any, *, limit: int | None = 10_000, **params: Any) -> Iterator[list[int]]:
     """Every minimal set of columns that keeps the positive region, found as it is asked for, up to `limit`.
+
+    If no row is positive even under all columns, the one answer is all of them, as from any algorithm.
 
     Args:
         X: Raw values, as `reduce` takes them.

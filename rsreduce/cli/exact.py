@@ -23,18 +23,17 @@ def _inquiry(table: str, assignments: tuple[str, ...], given: dict[str, Any]) ->
     params = settings_of(assignments)
     dataset, file = load_table(table, given)
     inquiry = Inquiry(dataset.X, dataset.y, **params)
-    show_notes([*description(dataset, file), *inquiry.notes], err=True)
+    show_notes([*description(dataset, file), *inquiry.notes()], err=True)
     show_cuts(inquiry.problem.cuts(inquiry.relation.discretised), err=True)
     return inquiry
 
 
 def _show(inquiry: "Inquiry", columns: list[int], as_json: bool) -> None:
     names = inquiry.problem.encoded.names_of(columns)
-    click.echo(
-        json.dumps({"attributes": columns, "names": names}, ensure_ascii=False)
-        if as_json
-        else ", ".join(names) or "(empty)"
-    )
+    if as_json:
+        click.echo(json.dumps({"attributes": columns, "names": names}, ensure_ascii=False))
+    else:
+        click.echo(", ".join(names) or "(empty)")
 
 
 @click.command(epilog=_RELATION)
@@ -63,10 +62,10 @@ def reducts(table: str, limit: int, assignments: tuple[str, ...], as_json: bool,
     for columns in islice(found, limit):
         _show(inquiry, columns, as_json)
         count += 1
-    more = next(found, None) is not None
-    click.echo(
-        f"Stopped at the limit of {limit:,}; there are more." if more else f"That is all of them: {count:,}.", err=True
-    )
+    if next(found, None) is None:
+        click.echo(f"That is all of them: {count:,}.", err=True)
+    else:
+        click.echo(f"Stopped at the limit of {limit:,}; there are more. Raise it with --limit.", err=True)
 
 
 @click.command(epilog=_RELATION)
