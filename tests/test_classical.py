@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from runs import run
 from samples import from_1, radii, samples
 
-from rsreduce import all_reducts, check_subset, core, reduce
+from rsreduce import InputError, all_reducts, check_subset, core, reduce
+from rsreduce.api import inquiry
 from rsreduce.base.progress import on_progress
 
 discrete = samples(rows=(4, 60), columns=(1, 8), kinds=("nominal", "nominal", "grid", "constant"))
@@ -158,6 +159,16 @@ def test_at_its_time_limit_minimum_gives_a_reduct_and_a_bound(real):
     assert "time limit" in result.stop_reason
     assert result.lower_bound < len(result.attributes)
     assert check_subset(X, y, result.names, radius=0.15).is_reduct
+
+
+def test_some_reducts_are_never_passed_off_as_all(monkeypatch):
+    X, y = [[0] * 5, [1] * 5], ["a", "b"]  # each column is a reduct
+    monkeypatch.setattr(inquiry, "MOST_REDUCTS", 5)
+    assert len(list(all_reducts(X, y))) == 5
+    monkeypatch.setattr(inquiry, "MOST_REDUCTS", 4)
+    with pytest.raises(InputError, match="more than 4 reducts"):
+        list(all_reducts(X, y))
+    assert [len(list(all_reducts(X, y, limit=limit))) for limit in (4, None)] == [4, 5]
 
 
 def test_commands(cli):

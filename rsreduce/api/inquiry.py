@@ -7,7 +7,7 @@ The other keywords are those of `reduce`, and `metric`, `gaps`, `discretise`, `b
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from rsreduce.search.exact.minimum import Minimum
 from rsreduce.search.path import SearchPath
 from rsreduce.search.scoring import Scorer
 
+MOST_REDUCTS = 10_000  # that `all_reducts` gives without being told to
 _NOTHING_TO_KEEP = (
     "No row is positive even under all attributes, so there is no positive region to keep, and the answer says "
     "nothing about the attributes. Try a smaller radius, or more intervals."
@@ -119,15 +120,16 @@ def core(X: Any, y: Any, **params: Any) -> list[int]:
     return Inquiry(X, y, **params).core()
 
 
-def all_reducts(X: Any, y: Any, *, limit: int | None = 10_000, **params: Any) -> Iterator[list[int]]:
-    """Every minimal set of columns that keeps the positive region, found as it is asked for, up to `limit`.
+def all_reducts(X: Any, y: Any, *, limit: int | Literal["auto"] | None = "auto", **params: Any) -> Iterator[list[int]]:
+    """Every minimal set of columns that keeps the positive region, found as it is asked for.
 
     If no row is positive even under all columns, the one answer is all of them, as from any algorithm.
 
     Args:
         X: Raw values, as `reduce` takes them.
         y: One label per row.
-        limit: The most to give, or None for all.
+        limit: The most to give, or None for all, however many. "auto" gives all, but raises an InputError in place
+            of the 10,001st, so that a part is never taken for the whole.
         **params: `radius` and `metric` to compare rows by neighborhoods, or else `gaps`, `discretise`, `bins` and
             `max_intervals` for discrete values; and `nominal`, `scale`, `prefilter`, `keep_identifiers` and
             `keep_empty_rows`.
@@ -135,9 +137,19 @@ def all_reducts(X: Any, y: Any, *, limit: int | None = 10_000, **params: Any) ->
     >>> sorted(all_reducts([[0, 0, 0], [1, 0, 1], [0, 1, 1]], ["a", "b", "b"]))
     [[0, 1], [2]]
     """
+    if limit == "auto":
+        return _all_or_refusal(Inquiry(X, y, **params).reducts())
     if limit is not None and not (isinstance(limit, int | np.integer) and limit >= 1):
         raise InputError(f"limit should be a whole number from 1, or None, but is {limit!r}")
     return islice(Inquiry(X, y, **params).reducts(), limit)
+
+
+def _all_or_refusal(reducts: Iterator[list[int]]) -> Iterator[list[int]]:
+    yield from islice(reducts, MOST_REDUCTS)
+    if next(reducts, None) is not None:
+        raise InputError(
+            f"the table has more than {MOST_REDUCTS:,} reducts; set limit to how many you want, or to None for all"
+        )
 
 
 def check_subset(X: Any, y: Any, subset: Sequence[int | str], **params: Any) -> Check:
