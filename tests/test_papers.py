@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -91,6 +92,16 @@ def test_claims_follow_the_results_and_name_the_reconstruction():
     findings = [next(claims.song2023(run_where(lead)))[1] for lead in (0.01, 0, -0.01)]
     assert [finding.split(":")[0] for finding in findings] == ["Supported", "Not supported", "Contradicted"]
     assert all("our reconstruction" in finding and "R+" in finding for finding in findings)
+
+
+@pytest.mark.parametrize(("ratio", "verdict"), [(0.5, "Supported"), (0.9, "Partly supported"), (1.2, "Contradicted")])
+def test_a_claim_of_half_the_time_is_not_met_by_any_saving(monkeypatch, ratio, verdict):
+    def pair(seconds):
+        plain, accelerated = SimpleNamespace(mean=lambda _: seconds), SimpleNamespace(mean=lambda _: ratio * seconds)
+        return SimpleNamespace(plain=plain, accelerated=accelerated, beta=0.1, ratio=lambda _: ratio)
+
+    monkeypatch.setattr(claims, "accelerated_pairs", lambda _: map(pair, range(1, 13)))
+    assert list(claims.yan2022(None))[1][1].startswith(f"{verdict} on equal kernels")
 
 
 def test_accuracy_may_move_only_within_the_tolerance():

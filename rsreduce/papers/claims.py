@@ -11,6 +11,7 @@ from rsreduce.analysis.statistics import ALPHA, Wilcoxon, holm, p_clause, wilcox
 from rsreduce.papers.sources import StoredRun
 
 Claim = tuple[str, str]  # what the paper says, and what we find
+_MOST_CLAIMED_PERCENT = 55  # of the plain algorithm's time, that Yan and Han say ARIPA takes
 
 
 def _outcome(test: Wilcoxon, p: float) -> str:
@@ -36,24 +37,17 @@ def _against(
     if means.shape[1] < 2:
         return "Not judged: it needs this figure from a run on at least two data sets."
     tests = [wilcoxon(means[0], theirs) for theirs in means[1:]]
-    adjusted = holm([test.p for test in tests])
-    outcomes = [_outcome(test, p) for test, p in zip(tests, adjusted, strict=True)]
     wording = {
         "ahead": "significantly better than",
         "behind": "significantly worse than",
         "level": "not significantly different from",
     }
-    clauses = [
-        f"{words} "
-        + ", ".join(
-            f"{name} ({test.wins}/{test.ties}/{test.losses}, R+ = {test.r_plus:g}, {p_clause(p)})"
-            for name, test, p, its in zip(others, tests, adjusted, outcomes, strict=True)
-            if its == outcome
-        )
-        for outcome, words in wording.items()
-        if outcome in outcomes
-    ]
-    return f"{_verdict(set(outcomes))}: over {means.shape[1]} data sets {who} is {'; '.join(clauses)}."
+    rivals: dict[str, list[str]] = {}  # by outcome
+    for name, test, p in zip(others, tests, holm([test.p for test in tests]), strict=True):
+        evidence = f"{test.wins}/{test.ties}/{test.losses}, R+ = {test.r_plus:g}, {p_clause(p)}"
+        rivals.setdefault(_outcome(test, p), []).append(f"{name} ({evidence})")
+    clauses = [f"{words} {', '.join(rivals[outcome])}" for outcome, words in wording.items() if outcome in rivals]
+    return f"{_verdict(set(rivals))}: over {means.shape[1]} data sets {who} is {'; '.join(clauses)}."
 
 
 def sun2019(run: StoredRun) -> Iterator[Claim]:
@@ -101,6 +95,8 @@ def yan2022(results: Results) -> Iterator[Claim]:
     )
     time, rows = (100 * np.mean([pair.ratio(metric) for pair in pairs]) for metric in ("time", "rows_examined"))
     verdict, detail = _lower_when_accelerated(pairs, "time")
+    if verdict == "Supported" and round(time) > _MOST_CLAIMED_PERCENT:
+        verdict = "Partly supported"  # quicker, but not by as much
     finding = f"{verdict} on equal kernels: ARIPA examines {rows:.0f}% of the rows and takes {time:.0f}% of the time"
     yield "ARIPA cuts the time to between 33% and 55%.", f"{finding}, which is {detail}."
     verdict, detail = _lower_when_accelerated([pair for pair in pairs if pair.beta], "reduct_distance")
