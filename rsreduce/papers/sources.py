@@ -42,7 +42,10 @@ class StoredRun:
 
 def stored_runs(folders: Sequence[Path]) -> dict[str, StoredRun]:
     """A run for each paper, empty if no folder has one. It is read from summary.csv, so it needs no store."""
-    runs = {paper: StoredRun(Estimates(), Estimates(), f"It needs a run of {paper}.") for paper in PAPERS}
+    runs = {
+        paper: StoredRun(Estimates(), Estimates(), f"It needs a run: `rsreduce run {paper}`, then verify again.")
+        for paper in PAPERS
+    }
     for folder in folders:
         try:
             about = json.loads((folder / "provenance.json").read_text(encoding="utf-8"))
