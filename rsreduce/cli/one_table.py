@@ -134,6 +134,8 @@ def heading(algorithm: "Algorithm", params: dict[str, Any]) -> str:
 
 
 def _json_of(result: "Result") -> str:
+    from rsreduce.base.wording import value_text
+
     def finite(score: float | None) -> float | None:
         return score if score is not None and math.isfinite(score) else None
 
@@ -141,7 +143,7 @@ def _json_of(result: "Result") -> str:
     bound = {} if result.lower_bound is None else {"lower_bound": result.lower_bound}
     fields = {"attributes": result.attributes, "names": result.names, **scores, "stop_reason": result.stop_reason}
     cuts = {"cuts": result.cuts} if result.cuts else {}
-    return json.dumps(fields | bound | cuts, ensure_ascii=False, default=str)
+    return json.dumps(fields | bound | cuts, ensure_ascii=False, default=value_text)
 
 
 def _explain(result: "Result", n_attributes: int) -> None:

@@ -92,7 +92,7 @@ def _rows_to_look_at(table: Table) -> Table:
 
 def _plain_reduct(table: Table, size: int | None) -> Reduct:
     reduct = _REDUCT(table)
-    reason = f"with under {FEWEST_ROWS} rows, this is the reduct of nrs, which {reduct.stop_reason}"
+    reason = f"{reduct.stop_reason} (with under {FEWEST_ROWS} rows, copies aside, this is the reduct of nrs)"
     return replace(reduct, attributes=_filled(reduct.attributes, fisher_ranking(table), size), stop_reason=reason)
 
 
