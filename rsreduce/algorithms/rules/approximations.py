@@ -42,12 +42,13 @@ class Approximations:
         cell_sizes = np.diff(first_rows, append=len(labels))
         meets = codes[first_rows] != MEETS_NOTHING
         is_whole = meets.all(axis=1)
+        largest_other = _largest_other(groups[first_rows], cell_sizes)
         # The granule of a row without gaps is its group.
-        self._whole = first_rows[is_whole & self._counts(cell_sizes, _largest_other(groups[first_rows], cell_sizes))]
+        self._whole = first_rows[is_whole & self._belong(cell_sizes, largest_other)]
         # A row that meets nothing would make every row possible for its class.
         self._with_gaps = first_rows[~is_whole & meets.any(axis=1)]
 
-    def _counts(self, n_own: Array, n_of_largest_other: Array) -> Array:
+    def _belong(self, n_own: Array, n_of_largest_other: Array) -> Array:
         """Whether granules belong to the target."""
         if self.kind == "certain":
             return n_of_largest_other == 0
@@ -64,7 +65,7 @@ class Approximations:
             sizes = _class_sizes(granules, class_ends)
             n_own = sizes[:, label].copy()
             sizes[:, label] = 0
-            target |= np.bitwise_or.reduce(granules[self._counts(n_own, sizes.max(axis=1))])
+            target |= np.bitwise_or.reduce(granules[self._belong(n_own, sizes.max(axis=1))])
         return target
 
 

@@ -68,12 +68,16 @@ class Induction(BaseModel):
 class _Found(NamedTuple):
     label: int
     support: int
-    size: int
+    size: int  # the rows of any class that it covers
     conditions: list[tuple[int, int, int]]
 
 
 class _Covers:
-    """Each class's rules as LEM2 grew them, before any is dropped."""
+    """Each class's rules as LEM2 grew them, before any is dropped.
+
+    Sets of rows count them in `order`: by class, and then with equal rows together. `grown` has each class's answer
+    from `lem2.cover`, which names a condition by its place in `conditions` and `blocks`.
+    """
 
     def __init__(self, table: Table, coding: Coding, kind: Kind) -> None:
         self.coding, self.class_sizes = coding, np.bincount(table.labels)

@@ -23,7 +23,7 @@ def cover(blocks: Array, target: Array, everyone: Array, watch: Array) -> tuple[
     rule, block = np.empty(len(blocks), np.int64), np.empty_like(target)
     goal, goal_words = np.empty_like(target), np.empty(len(target), np.int64)
     left, left_words = np.empty_like(target), np.empty(len(target), np.int64)  # the outsiders that meet the rule
-    conditions, starts = [0][:0], [0]
+    conditions, starts = [0][:0], [0]  # the first is an empty list whose type Numba can tell
     while n_uncovered and goes_on(watch, n_target - n_uncovered, n_target):
         n_goal, n_left, length = _pack(uncovered, goal, goal_words), _pack(outsiders, left, left_words), 0
         while n_left:

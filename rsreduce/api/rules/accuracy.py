@@ -50,9 +50,8 @@ def cross_validated(
             predicted[tested] = classes[0]
             continue
         attributes = np.sort(request.attributes_for(training))
-        predicted[tested] = classes[
-            induction(training.columns(attributes)).predict(table.values[tested][:, attributes])
-        ]
+        rules = induction(training.columns(attributes))
+        predicted[tested] = classes[rules.predict(table.values[tested][:, attributes])]
     is_right, class_sizes = predicted == table.labels, np.bincount(table.labels)
     balanced = np.mean(np.bincount(table.labels, is_right) / class_sizes)
     together = [name for name, each in (("subjects", subjects), ("copies of a row", copies)) if each is not None]

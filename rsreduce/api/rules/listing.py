@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from rsreduce.algorithms.rules.induction import Induction
 from rsreduce.api.rules.accuracy import CrossValidation
 from rsreduce.api.rules.classifier import RuleClassifier, steps_of
 from rsreduce.api.rules.statements import Rule, premise_of
@@ -43,12 +44,16 @@ class Listing:
     def rules(self) -> list[Rule]:
         return self.classifier.rules_
 
+    @property
+    def _induction(self) -> Induction:
+        return steps_of(self.classifier)[1]
+
     def text(self) -> str:
         result = self.classifier.result_
         kept = f"{len(result.names):,} of {self.classifier.n_features_in_:,} attributes"
         lines = [f"{result.algorithm} kept {kept}: {listed(result.names, _MOST_NAMES)}."]
         if self.classifier.cuts_:
-            lines.append(f"Numbers are cut by {steps_of(self.classifier)[1].discretiser.title}.")
+            lines.append(f"Numbers are cut by {self._induction.discretiser.title}.")
         lines += ["", self._title()]
         if self.rules:
             lines.append(f"{'':4}  support  confidence")
@@ -60,10 +65,8 @@ class Listing:
         """What to try if many rows are left without a rule."""
         classifier, advice = self.classifier, []
         n_uncovered, many = len(classifier.uncovered_), _MANY_UNCOVERED * self.n_rows
-        if (
-            self.n_uncovered_with_gaps >= max(many, n_uncovered / 2)
-            and (classifier.params or {}).get("gaps") != "value"
-        ):
+        gaps_are_the_cause = self.n_uncovered_with_gaps >= max(many, n_uncovered / 2)
+        if gaps_are_the_cause and self._induction.gaps != "value":
             advice.append("A gap meets no condition. If the gaps mean something, add --set gaps=value.")
         if not self.rules:
             advice.append("Without rules, every row gets the largest class.")
@@ -100,7 +103,9 @@ class Listing:
         """What a file of this name holds: CSV, LaTeX or else JSON."""
         if path.suffix.lower() == ".csv":
             return self.csv()
-        return (self.latex(path.stem) if path.suffix.lower() == ".tex" else self.json()) + "\n"
+        if path.suffix.lower() == ".tex":
+            return self.latex(path.stem) + "\n"
+        return self.json() + "\n"
 
     def csv(self) -> str:
         """With <= for ≤, which a spreadsheet may misread."""

@@ -70,7 +70,9 @@ class Rule:
         return premise_of(self, _SYMBOLS)
 
     def __str__(self) -> str:
-        return f"{self.premise} → {self.target}{' ' if self.target == 'class' else ' = '}{value_text(self.label)}"
+        if self.target == "class":
+            return f"{self.premise} → class {value_text(self.label)}"
+        return f"{self.premise} → {self.target} = {value_text(self.label)}"
 
 
 @dataclass(frozen=True)
