@@ -23,7 +23,7 @@ def warm_up(algorithms: Iterable[Algorithm]) -> None:
 
 def _stand_ins(algorithm: Algorithm) -> tuple[str, ...]:
     """The built-in algorithms whose kernels it is likely to use."""
-    if algorithm.name in ALGORITHMS:
+    if ALGORITHMS.get(algorithm.name) is algorithm:  # a user's function may have a built-in one's name
         return (algorithm.name,)
     return (*_FOR_USERS_CODE, _ON_THE_SCAN) if isinstance(algorithm, UserRecipe) else _FOR_USERS_CODE
 

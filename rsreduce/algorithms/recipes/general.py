@@ -11,7 +11,6 @@ from rsreduce.algorithms.recipes.discrete import on_discrete_values
 from rsreduce.algorithms.registry import register
 from rsreduce.algorithms.sizing import REACHED_SIZE, count_for, cut_to
 from rsreduce.base.table import Table
-from rsreduce.relations.base import RelationFactory
 from rsreduce.relations.neighborhood import Neighborhood
 from rsreduce.relations.tolerance import Tolerance
 from rsreduce.search.auto import choose_subset
@@ -32,10 +31,6 @@ def auto(size: Size | None = None) -> Callable[[Table], Reduct]:
     return of_that_size
 
 
-def relation_for(values: Tolerance, radius: float | None, metric: str) -> RelationFactory:
-    return values if radius is None else Neighborhood(radius, metric)
-
-
 @register(
     "minimum",
     "integer programming",
@@ -53,4 +48,4 @@ def minimum(
     time_limit: Annotated[Number, Field(ge=0)] = 60.0,
 ) -> Minimum:
     """A smallest subset that keeps the positive region, of discrete values or, with a radius, of neighborhoods."""
-    return Minimum(relation_for(values, radius, metric), time_limit)
+    return Minimum(values if radius is None else Neighborhood(radius, metric), time_limit)

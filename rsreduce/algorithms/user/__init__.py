@@ -7,5 +7,5 @@ other code by its identity:
     the function itself     GivenCode (given.py)   known by all that it computes with (object_digest.py)
 
 Both also depend on the libraries that they import (libraries.py), which do not travel. parameters.py finds code
-among parameters, and algorithm.py makes an `Algorithm` of it: a function.py, a measure.py or a selector.py.
+among parameters, and algorithm.py makes an `Algorithm` of it, by function.py, recipe.py, measure.py or selector.py.
 """

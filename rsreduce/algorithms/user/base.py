@@ -22,8 +22,9 @@ class UserAlgorithm(Algorithm):
     folder: Path
 
     @classmethod
-    def of(cls, code: UserCode, folder: Path) -> Self:
-        traits = cls._traits(code)
+    def of(cls, code: UserCode, folder: Path, traits: Traits | None = None) -> Self:
+        """Paths in its parameters start from `folder`. The traits are found from the code, unless they are given."""
+        traits = traits or cls._traits(code)
         return cls(code.name, cls._recipe(code), "the user", "own code", "", traits, code=code, folder=folder)
 
     @staticmethod
@@ -35,7 +36,8 @@ class UserAlgorithm(Algorithm):
         raise NotImplementedError
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.of, (self.code, self.folder)
+        # Finding the traits may run the user's code, which on a worker must wait for a task whose failure it can be.
+        return self.of, (self.code, self.folder, self.traits)
 
     def identity(self) -> Any:
         return self.code.identity()

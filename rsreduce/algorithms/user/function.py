@@ -55,15 +55,16 @@ def _run_function(function: Callable[..., Any], params: dict[str, Any], table: T
     scorer = SubsetScorer(table)
     # Copies, so that a function that changes its input cannot change another algorithm's.
     X, y, nominal = table.derived(scaled_values).copy(), table.labels.copy(), table.nominal.copy()
-    offered = dict(zip(_ON_REQUEST, (nominal, list(table.keep), table.seed, table.seed, scorer), strict=True))
+    offered = {"nominal": nominal, "keep": list(table.keep), "scorer": scorer}
+    offered |= {"random_state": table.seed, "seed": table.seed}
     count = _count_meant(function, params.get("size"), table)
     if count is not None:
         params = params | {"size": count}
     with redirect_stdout(sys.stderr):
         answer = function(X, y, **{name: offered[name] for name in _requested_by(function)} | built(params))
         columns = checked_columns(answer, table.n_attributes)  # a generator runs only now
-    answer = Reduct(columns, ANSWERED, subsets_scored=scorer.subsets_scored)
-    return answer if count is None else cut_to(with_kept_first(answer, table), count)
+    reduct = Reduct(columns, ANSWERED, subsets_scored=scorer.subsets_scored)
+    return reduct if count is None else cut_to(with_kept_first(reduct, table), count)
 
 
 def _count_meant(function: Callable[..., Any], size: Any, table: Table) -> int | None:

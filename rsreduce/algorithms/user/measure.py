@@ -59,9 +59,8 @@ class UserMeasure(UserAlgorithm):
         def recipe(**params: Any) -> Reducer:
             own, params = _own_parameters(code), built(params)
             relation, search = _relation_and_search(**_around_the_measure(params, own))
-            return Reducer(
-                relation, code.load().given(**{name: params[name] for name in own if name in params}), search
-            )
+            measure = code.load().given(**{name: params[name] for name in own if name in params})
+            return Reducer(relation, measure, search)
 
         return recipe
 

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 from rsreduce.algorithms.registry import ParameterError, Recipe
@@ -60,10 +59,6 @@ class UserRecipe(UserCallable):
     def _recipe(code: UserCode) -> Recipe:
         return lambda **params: _reducer(code, **built(params))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Finding the traits runs the user's code, which on a worker must wait for a task whose failure it can be.
-        return _with_traits, (self.code, self.folder, self.traits)
-
     def _parameter_names(self) -> list[str]:
         loaded = self.code.load()
         return [] if isinstance(loaded, Reducer) else list(inspect.signature(loaded).parameters)
@@ -78,10 +73,6 @@ class UserRecipe(UserCallable):
             if not getattr(_reducer(self.code, **built(own)).search, "ordered", True):
                 raise ParameterError("size", f"{self.name} does not pick in order here, so it takes no size")
         return resolved
-
-
-def _with_traits(code: UserCode, folder: Path, traits: Traits) -> UserRecipe:
-    return UserRecipe(code.name, UserRecipe._recipe(code), "the user", "own code", "", traits, code=code, folder=folder)
 
 
 def _reducer(code: UserCode, /, **params: Any) -> Reducer:

@@ -78,9 +78,8 @@ class UserSelector(UserCallable):
             if ranking:
                 answer = _run(self.code, own, ranking, table)
             elif count < table.n_attributes:
-                answer = _run(
-                    self.code, own | {str(count_parameter): max(1, count - len(table.keep))}, _supported, table
-                )
+                how_many = {str(count_parameter): max(1, count - len(table.keep))}
+                answer = _run(self.code, own | how_many, _supported, table)
             else:  # which some selectors refuse
                 answer = Reduct(range(table.n_attributes), ANSWERED)
             return cut_to(with_kept_first(answer, table), count)
