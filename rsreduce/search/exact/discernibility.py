@@ -3,6 +3,7 @@
 There are too many pairs to list, so the searches start with none and ask for those that they have missed.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -13,6 +14,8 @@ from rsreduce.relations.base import Relation
 
 
 class Discernibility:
+    """A relation's positive region under all attributes, and what a subset loses of it."""
+
     def __init__(self, relation: Relation) -> None:
         self.relation, self.n_attributes, self.subsets_scored = relation, relation.n_attributes, 0
         everything = relation.under(range(self.n_attributes)).granules()
@@ -25,16 +28,19 @@ class Discernibility:
         return np.flatnonzero(self.relation.under(subset).granules().has_rival[0] & self.positive)
 
     def missed_pairs(self, subset: Sequence[int], lost_rows: Array, most: int) -> Iterator[Array]:
-        """For some lost rows, how far each attribute goes to part the row from its most alike rival."""
-        for row in lost_rows[:: -(-len(lost_rows) // most)].tolist():
+        """For at `most` so many lost rows, how far each attribute goes to part the row from its most alike rival.
+
+        Each answer is a mask of the attributes that part the pair, or else weights that part it above a sum of 1.
+        """
+        step = max(1, math.ceil(len(lost_rows) / most))
+        for row in lost_rows[::step].tolist():
             weights = self.relation.parting(row, np.flatnonzero(self.labels != self.labels[row]))
             if weights.dtype == bool:
                 weights = weights[~weights[:, subset].any(axis=1)]
-                yield weights[weights.sum(axis=1).argmin()]
             else:
                 reached = weights[:, subset].sum(axis=1)
                 weights = np.minimum(weights[reached <= max(reached.min(), 1)], 1)
-                yield weights[weights.sum(axis=1).argmin()]
+            yield weights[weights.sum(axis=1).argmin()]
 
 
 def needed_among(weights: Array, subset: Sequence[int]) -> Array:

@@ -31,6 +31,12 @@ _GREEDY = Forward(prune=True)
 
 @dataclass(frozen=True)
 class Minimum:
+    """The search of `minimum`. `time_limit` is in seconds.
+
+    It closes in from two sides. `best` is the smallest reduct so far, at first the greedy one, and no reduct is
+    smaller than `bound`. `trial` is the smallest subset that parts the pairs met so far.
+    """
+
     relation: RelationFactory
     time_limit: float
     needs = ("parting",)
@@ -45,20 +51,18 @@ class Minimum:
             return greedy
         discernibility, scorer = Discernibility(relation), Scorer(measures.dependency)
         best, bound, trial = list(greedy.attributes), max(1, len(table.keep)), list(table.keep)
-        rows: dict[bytes, Array] = {}
+        constraints: dict[bytes, Array] = {}  # weights that must sum to 1 over a reduct, without repeats
         while bound < len(best) and monotonic() < deadline:
-            lost = discernibility.lost_rows(trial)
-            for weights in discernibility.missed_pairs(trial, lost, _PAIRS_PER_ROUND) if len(lost) else ():
-                # The solver's tolerance can let the weighted row pass. The plain one rules this trial out for sure.
-                rows |= {
-                    row.tobytes(): row for row in (weights.astype(float), needed_among(weights, trial).astype(float))
-                }
+            for weights in discernibility.missed_pairs(trial, discernibility.lost_rows(trial), _PAIRS_PER_ROUND):
+                # The solver's tolerance can let the weighted one pass. The plain one rules this trial out for sure.
+                for constraint in (weights.astype(float), needed_among(weights, trial).astype(float)):
+                    constraints[constraint.tobytes()] = constraint
             # A bound that only a failed trial reaches often has a reduct close by.
             repaired = SearchPath(table, scorer, relation.under(trial))
             _GREEDY(repaired)
             best = min(best, list(repaired.picked), key=len)
             if bound < len(best):
-                trial, at_least = _smallest(np.array(list(rows.values())), table.keep, len(best), deadline)
+                trial, at_least = _smallest(np.array(list(constraints.values())), table.keep, len(best), deadline)
                 bound = max(bound, at_least)
                 if trial and not len(discernibility.lost_rows(trial)):
                     best = min(best, trial, key=len)
