@@ -100,6 +100,7 @@ def blaming_own_code(algorithm: "Algorithm") -> Iterator[None]:
 
 
 def show_notes(notes: list[str], err: bool) -> None:
+    """Print the library's notes, with their remedies as options of the command line."""
     for note in notes:
         for wording, option in _AS_OPTIONS.items():
             note = note.replace(wording, option)

@@ -44,16 +44,15 @@ def table_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def file_options(given: dict[str, Any]) -> "FileOptions":
+    """The options that the user typed, checked."""
     from pydantic import ValidationError
 
     from rsreduce.algorithms.registry import complaint
     from rsreduce.data.files.options import FileOptions
 
-    chosen = {
-        name: value
-        for name, value in given.items()
-        if value is not None and value != () and (value or name != "transpose")
-    }
+    chosen = {name: value for name, value in given.items() if value not in (None, ())}
+    if not chosen.get("transpose"):  # a flag that was not given is False
+        chosen.pop("transpose", None)
     try:
         return FileOptions(**chosen)
     except ValidationError as error:

@@ -67,6 +67,7 @@ def guarded_cells(before: list[Row], now: list[Row]) -> list[Row]:
     """The accepted cells that can be lost. A number that is read from a stored run says nothing of today's code."""
     guarded = []
     for _, old, new in _paired(before, now, _CELL):
+        # A verify.csv of 0.1.0 has no column for the source.
         replayed = old.get("source") == REPLAY or not new or new["source"] == REPLAY
         if replayed and old["verdict"] in _STILL_REPRODUCES:
             guarded.append(old)

@@ -18,9 +18,9 @@ from rsreduce.papers.sources import replay
 from rsreduce.papers.verdicts import DIFFERS, EXACT, UNKNOWN, Comparison, Published, judged, not_comparable
 
 RADII = [step / 20 for step in range(1, 21)]
-SCANNED = ("finen", "neien")
-RESHUFFLES = 10
-SIZE_REPEATS = 5
+SCANNED = ("finen", "neien")  # the paper prints their subsets but no radius, and ran them on all genes
+RESHUFFLES = 10  # of WEKA's folds, to measure the noise
+SIZE_REPEATS = 5  # of the cross-validation behind Table 4's sizes
 STAND_IN = "Our data set is a stand-in."
 RECONSTRUCTED = "Our FRSINT's settings are reconstructed."
 AS_PRINTED = (
@@ -59,11 +59,12 @@ class Replay:
     def __init__(self, key: str, cells: list[Published]) -> None:
         self.key, self.cells, self.stand_in = key, cells, bool(catalog.entry(key).stand_in)
         self.printed = {(cell.algorithm, cell.metric): cell.value for cell in cells if not cell.classifier}
-        self.genes = int(self.printed.get(("arnrje", "fisher_genes"), 0))
+        self.genes = int(self.printed.get(("arnrje", "fisher_genes"), 0))  # that the prefilter keeps, or 0 for none
         self.predictions, self.ours = cache(self._predictions), cache(self._ours)
 
     @cached_property
     def versions(self) -> list[Version]:
+        """The readings that the paper's text allows, the plainest first."""
         X, y = catalog.load_dataset(self.key, restore=["time"] if self.key == "wpbc" else [])
         values, (classes, labels) = X.to_numpy(), np.unique(y, return_inverse=True)
         readings: dict[str, dict[str, Any]] = {
@@ -74,23 +75,26 @@ class Replay:
         return [Version(name, values[part], labels[part[0]], classes.tolist()) for name, part in parts.items()]
 
     def subset(self, algorithm: str) -> list[int]:
+        """The published one, counted from 1 among our attributes."""
         # The paper's ARNRJE numbers for Wdbc count the identifier column.
         shift = 1 if (self.key, algorithm) == ("wdbc", "arnrje") else 0
         return [int(number) - shift for number in self.printed[algorithm, "subset"].split()]
 
     def params(self, algorithm: str) -> dict[str, Any]:
-        """The settings besides the radius. FINEN and NEIEN ran on all genes."""
+        """The settings besides the radius. On gene tables, FRSINT, FINEN and NEIEN take a larger `min_gain`."""
         if algorithm == "nrs":
             return {"metric": "chebyshev", "min_gain": 0.001, "prune": False}
         return {"min_gain": 0.01} if self.genes and algorithm != "arnrje" else {}
 
     def _ours(self, algorithm: str) -> Picked:
         """Our reduct at the paper's radius or, where it prints none, a scan's nearest to its subset."""
-        scan = algorithm in SCANNED and not self.stand_in
-        radii = RADII if scan else [float(self.printed["arnrje", "radius"])]
+        if algorithm in SCANNED and not self.stand_in:
+            versions, radii, wanted = self.versions, RADII, set(self.subset(algorithm))
+        else:
+            versions, radii, wanted = self.versions[:1], [float(self.printed["arnrje", "radius"])], set()
         prefilter = {"fisher": self.genes} if self.genes and algorithm not in SCANNED else None
-        wanted, best = set(self.subset(algorithm)) if scan else set(), None
-        for version in self.versions if scan else self.versions[:1]:
+        best = None
+        for version in versions:
             for radius in radii:
                 result = reduce(
                     version.values,
@@ -146,6 +150,7 @@ class Replay:
         return (algorithm, "subset") in self.printed and not self.stand_in
 
     def _predictions(self, algorithm: str, version: int, model: str, seed: int = 1) -> Array | None:
+        """Each row's class by WEKA's protocol, or None if the SVM does not converge."""
         values, labels = self.versions[version].values, self.versions[version].labels
         if algorithm != "none":
             numbers = self.subset(algorithm) if self._is_published(algorithm) else self.ours(algorithm).attributes
@@ -167,6 +172,7 @@ class Replay:
         return {"": hits.mean()} if cell.metric == "accuracy" else {"weighted recall": hits.mean()} | by_class
 
     def _classifier_cell(self, cell: Published) -> Comparison:
+        """Exact if some version, model and reading gives the printed figure. Else the plainest of them is judged."""
         models = ["3-NN"] if cell.classifier == "knn" else ["linear SVM", "RBF SVM"]
         if cell.algorithm == "none":
             subset = "all attributes"
@@ -174,13 +180,15 @@ class Replay:
             subset = "the published subset"
         else:
             subset = "our reduct at ARNRJE's radius"
-        how, roughly = f"WEKA's protocol on {subset}", "scaled linear SVM" if cell.classifier == "svm" else models[0]
+        how = f"WEKA's protocol on {subset}"
+        roughly = "scaled linear SVM" if cell.classifier == "svm" else models[0]  # a model that always converges
         if self.stand_in or cell.algorithm == "frsint":
             reason = f"{how}: {roughly}. {STAND_IN if self.stand_in else RECONSTRUCTED}"
             return not_comparable(cell, self._plainest(cell, roughly), reason)
-        # Without a published subset there is too little to go on for a scan to mean anything.
         scanned = [(version, model) for version in range(len(self.versions)) for model in models]
-        for version, model in scanned[: 1 if cell.algorithm == "nrs" else None]:
+        if cell.algorithm == "nrs":  # without a published subset, a match in a scan would mean nothing
+            scanned = scanned[:1]
+        for version, model in scanned:
             for place, (reading, value) in enumerate(self._readings(cell, version, model).items()):
                 if cell.equals(value):
                     details = ", ".join(filter(None, (model, self.versions[version].name, reading)))

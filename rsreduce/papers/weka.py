@@ -17,10 +17,13 @@ Model = Callable[[Array, Array, Array], Array]  # (training rows, their labels, 
 
 
 class JavaRandom:
+    """`java.util.Random`, with the constants that its documentation fixes. WEKA shuffles with it."""
+
     def __init__(self, seed: int) -> None:
         self._state = (seed ^ 0x5DEECE66D) % 2**48
 
     def below(self, bound: int) -> int:
+        """Its `nextInt(bound)`."""
         while True:
             self._state = (self._state * 0x5DEECE66D + 11) % 2**48
             bits = self._state >> 17
@@ -31,6 +34,7 @@ class JavaRandom:
 
 
 def weka_folds(labels: Array, seed: int = 1) -> list[list[int]]:
+    """Each fold's test rows: shuffle, bring each class's rows together by swaps, and deal them out in turn."""
     rows, random, classes = list(range(len(labels))), JavaRandom(seed), labels.tolist()
     for last in range(len(rows) - 1, 0, -1):
         other = random.below(last + 1)
@@ -65,6 +69,8 @@ def three_nearest(training: Array, labels: Array, test: Array) -> Array:
 
 
 def libsvm(kernel: str, scaled: bool = False) -> Model:
+    """LibSVM at its defaults, with gaps filled by the training mean."""
+
     def predict(training: Array, labels: Array, test: Array) -> Array:
         means = np.nanmean(training, axis=0)
         training, test = (np.where(np.isnan(rows), means, rows) for rows in (training, test))

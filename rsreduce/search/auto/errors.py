@@ -20,6 +20,8 @@ _DECIMALS = 10  # errors that agree this far tie
 
 
 class Errors:
+    """Estimates for one table, whose attributes are the candidates. `by_chance` is the error of guessing."""
+
     def __init__(self, table: Table, ridge: float) -> None:
         self.table, self.subsets_scored = table, 0
         # Attributes that help only together are of no use to a linear rule, whose chance gains would then mislead.

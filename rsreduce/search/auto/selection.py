@@ -53,12 +53,15 @@ def choose_subset(table: Table, size: int | None = None) -> Reduct:
     for_safety = min(relevance.n_significant, round(SHARE_FOR_SAFETY * table.n_attributes), MOST_FOR_SAFETY)
 
     subset = _grown(errors, list(errors.table.keep), price)
+    # Narrow neighborhoods alone look for attributes that help only together, and go on judging if they find any.
     one_at_a_time, errors.intricate = subset, True
     while better := _with_interaction(errors, subset, price):
         subset = better
     errors.intricate = subset != one_at_a_time
     if len(subset) > for_safety:
         subset = _pruned(errors, subset, price)
+
+    # Fill up to what safety or the user asks for.
     wanted, ranking = max(for_safety, size or 0), relevance.ranking
     is_wide = table.n_attributes > min(table.n_rows, MOST_CANDIDATES)
     if not is_wide:
@@ -114,7 +117,7 @@ def _grown(errors: Errors, start: list[int], price: float) -> list[int]:
 
 
 def _with_interaction(errors: Errors, subset: list[int], price: float) -> list[int]:
-    """A subset with attributes that help only together, as in XOR, if it is better by more than chance. Else none."""
+    """A subset with attributes that help only together, as in XOR, if it is better by more than chance. Else []."""
     table, trials = errors.table, []
     if len(subset) + 2 <= table.n_attributes <= MOST_ATTRIBUTES_TO_PAIR:
         trials.append(subset + errors.best_pair(subset))
