@@ -19,13 +19,13 @@ class PlainRelation(RelationFactory):
     """A relation that is defined by one method, and serves every measure that needs only counts.
 
     Example:
-        >>> from rsreduce.measures import dependency
-        >>> class SameSign(PlainRelation):
+        >>> from rsreduce import parts, reduce
+        >>> class SameSign(parts.PlainRelation):
         ...     def related(self, table, attributes, rows):
         ...         signs = np.sign(table.values[:, attributes])
         ...         return (signs[rows, None] == signs).all(axis=2)
-        >>> table = Table(np.array([[-2.0], [1.0], [3.0]]), np.array([False]), np.array([0, 0, 1]))
-        >>> dependency.scores(SameSign()(table).under([0]).granules()).tolist()
+        >>> algorithm = parts.Reducer(SameSign(), parts.dependency, parts.Forward())
+        >>> reduce([[1.5, -2.0], [3.5, -1.0], [2.5, 4.0]], ["a", "a", "b"], algorithm).attributes
         [1]
     """
 
@@ -34,7 +34,7 @@ class PlainRelation(RelationFactory):
         """Say which rows are in the granules of a few.
 
         Args:
-            table: The whole table.
+            table: The whole table. Its `values` are not scaled, and have NaN for a gap.
             attributes: The columns to compare rows on. There may be none.
             rows: The numbers of the rows whose granules are wanted.
 
@@ -72,7 +72,7 @@ class _OnTable(Relation):
     def removing(self, candidates: Array) -> Granules:
         return _CountedGranules(self, [self.minus(each) for each in candidates.tolist()])
 
-    def class_counts(self) -> Array:
+    def members_by_class(self) -> Array:
         """Rows × classes: the members of each granule."""
         is_of_class = (self.labels[:, None] == np.arange(self.labels.max() + 1)).astype(float)
         counts = np.empty(is_of_class.shape, np.int32)
@@ -92,7 +92,7 @@ class _CountedGranules(Granules):
 
     @cached_property
     def _class_counts(self) -> Array:
-        return np.array([subset.class_counts() for subset in self._subsets])
+        return np.array([subset.members_by_class() for subset in self._subsets])
 
     def members_of(self, label: int) -> Array:
         return self._class_counts[:, :, label]

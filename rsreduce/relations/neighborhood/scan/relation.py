@@ -66,7 +66,7 @@ class ScannedRelation(Relation):
 
     def __post_init__(self) -> None:
         self.factory, self.rows = self.granulation.factory, self.granulation.rows
-        self.n_attributes = len(self.granulation.distance.space.columns) - 1
+        self.n_attributes = len(self.granulation.distance.space.columns) - 1  # the last column is a constant
 
     def under(self, attributes: Sequence[int]) -> Self:
         return type(self)(self.granulation, tuple(attributes))
@@ -199,7 +199,7 @@ class ScannedGranules(Granules):
 
     @cached_property
     def fuzzy_conditional_entropy(self) -> Array:
-        self._similarity("fuzzy_conditional_entropy")
+        self._similarity("fuzzy_conditional_entropy")  # so that an error names what was asked for
         return summed_entropy(self.own_similarity, self.rival_similarity) / self.n_rows
 
     # Scans.
@@ -236,23 +236,25 @@ class ScannedGranules(Granules):
                 kth_nearest_in_order, space, self._candidates, self._sorted_rows, k, answers, most_steps=most_steps
             )
         else:
-            self._scan(among, make, self._wanted if wanted is None else wanted, True, gated)
+            self._scan(among, make, self._wanted if wanted is None else wanted, nearest_first=True, gated=gated)
         answers[answers > limits] = np.inf
         return answers
 
     def _sums(
         self, among: Among, limits: Array, enough: float = np.inf, similarity: int = NO_LOOP, gated: bool = True
     ) -> Array:
+        """Classes (or 1) × subsets × rows: how many rows are within the limits, or their summed similarities."""
         answers = np.zeros((len(self.class_sizes) if among.class_by_class else 1, *self._shape))
 
         def make() -> SumWithin:
             scratch = aligned(BUFFER_SIZE), aligned(self._n_slots), aligned(self._n_slots)
             return SumWithin(answers, limits, float(enough), similarity, *scratch)
 
-        self._scan(among, make, self._wanted, enough < np.inf, gated)
+        self._scan(among, make, self._wanted, nearest_first=enough < np.inf, gated=gated)
         return answers
 
     def _scan(self, among: Among, make: Callable[[], Any], wanted: Array, nearest_first: bool, gated: bool) -> None:
+        """Scan the wanted rows. `make` gives a tally for each thread, and `gated` says whether the gate applies."""
         distance, gate = self._granulation.distance, self._granulation.gate if gated else None
         rows, calls = np.flatnonzero(wanted), []
         n_threads = thread_count(len(rows))

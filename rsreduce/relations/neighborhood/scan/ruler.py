@@ -139,10 +139,10 @@ def measure_bases(ruler: Ruler, squad: Array, start: int, stop: int) -> bool:
         _plain_euclidean_bases(ruler, squad, start, stop)
         return True
     for member, row in enumerate(squad):
-        own = of_member(ruler, member)
+        its_ruler = of_member(ruler, member)
         if ruler.difference == NO_LOOP:
-            _built_in_bases(own, row, start, stop)
-        elif not _own_bases(own, row, start, stop):
+            _built_in_bases(its_ruler, row, start, stop)
+        elif not _users_bases(its_ruler, row, start, stop):
             return False
     return True
 
@@ -192,7 +192,7 @@ def _built_in_bases(ruler: Ruler, row: int, start: int, stop: int) -> None:
 
 
 @inlined
-def _own_bases(ruler: Ruler, row: int, start: int, stop: int) -> bool:
+def _users_bases(ruler: Ruler, row: int, start: int, stop: int) -> bool:
     columns, caps, weights = ruler.chosen
     for first in range(start, stop, BLOCK):
         store(ruler.base, first, fill_block(0.0))
@@ -206,8 +206,10 @@ def _own_bases(ruler: Ruler, row: int, start: int, stop: int) -> bool:
             if call_loop(ruler.difference, ruler.mine, column[part:], ruler.distances, size) != size:
                 return False
             for first in range(part, part + size, BLOCK):
-                own = load_block(ruler.distances, first - part)
-                added = _own_term(ruler.metric, own, load_block(column, first), column[row], cap, weights[attribute])
+                users = load_block(ruler.distances, first - part)
+                added = _users_term(
+                    ruler.metric, users, load_block(column, first), column[row], cap, weights[attribute]
+                )
                 base, largest = load_block(ruler.base, first), load_block(ruler.largest, first)
                 base, largest = _one_term_more(ruler.metric, ruler.removing, base, largest, added)
                 store(ruler.base, first, base)
@@ -232,9 +234,9 @@ def _unless_nominal(value: Any, cap: Any) -> Any:
 
 
 @inlined
-def _own_term(metric: Metric, own: Any, a: Any, b: Any, cap: Any, weight: Any) -> Any:
-    """Of the user's difference `own` and the capped one, the first is 0 if nominal, and the second if numeric."""
-    difference = times(plus(own, term(MANHATTAN, a, b, cap)), weight)
+def _users_term(metric: Metric, users: Any, a: Any, b: Any, cap: Any, weight: Any) -> Any:
+    """Of the user's difference `users` and the capped one, the first is 0 if nominal, and the second if numeric."""
+    difference = times(plus(users, term(MANHATTAN, a, b, cap)), weight)
     return times(difference, difference) if metric.squared else difference
 
 
@@ -244,7 +246,7 @@ def measure_batch(ruler: Ruler, first_slot: int, row: int, batch: Array) -> bool
     tile = ruler.candidates.values[first_slot // LANES]
     mine, caps = load_lanes(tile, row * LANES), load_lanes(ruler.candidates.caps, first_slot)
     if ruler.difference != NO_LOOP:
-        return _own_distances(ruler, tile, mine, caps, load_lanes(ruler.candidates.weights, first_slot), batch)
+        return _users_distances(ruler, tile, mine, caps, load_lanes(ruler.candidates.weights, first_slot), batch)
     if is_same_metric(ruler.metric, PLAIN_EUCLIDEAN) and not ruler.removing:
         _built_in_distances(ruler, PLAIN_EUCLIDEAN, False, tile, mine, caps, batch)
     else:
@@ -262,7 +264,7 @@ def _built_in_distances(
 
 
 @inlined
-def _own_distances(ruler: Ruler, tile: Array, mine: Any, caps: Any, weights: Any, batch: Array) -> bool:
+def _users_distances(ruler: Ruler, tile: Array, mine: Any, caps: Any, weights: Any, batch: Array) -> bool:
     numeric = _unless_nominal(mine, caps)
     for at in range(len(batch)):
         store(ruler.mine, at * LANES, numeric)
@@ -271,8 +273,8 @@ def _own_distances(ruler: Ruler, tile: Array, mine: Any, caps: Any, weights: Any
     if call_loop(ruler.difference, ruler.mine, ruler.theirs, ruler.distances, size) != size:
         return False
     for at in range(len(batch)):
-        own, theirs = load_lanes(ruler.distances, at * LANES), load_lanes(ruler.theirs, at * LANES)
-        changed = _own_term(ruler.metric, own, mine, theirs, caps, weights)
+        users, theirs = load_lanes(ruler.distances, at * LANES), load_lanes(ruler.theirs, at * LANES)
+        changed = _users_term(ruler.metric, users, mine, theirs, caps, weights)
         store(ruler.distances, at * LANES, _changed_base(ruler, ruler.metric, ruler.removing, batch[at], changed))
     return True
 
