@@ -1,6 +1,5 @@
 """The options that say how to read a table, shared by the commands that take one."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -62,7 +61,7 @@ def file_options(given: dict[str, Any]) -> "FileOptions":
 def load_table(name: str, given: dict[str, Any]) -> "tuple[Dataset, UserFile | None]":
     """A file, or else a data set of the catalog."""
     options = file_options(given)
-    if os.path.exists(name) and not _is_folder_named_as_a_key(name):
+    if Path(name).exists() and not _is_folder_named_as_a_key(name):
         from rsreduce.data.files.loading import load_file
 
         with counting("Read", "lines"):
@@ -80,7 +79,7 @@ def load_table(name: str, given: dict[str, Any]) -> "tuple[Dataset, UserFile | N
 
 def _is_folder_named_as_a_key(name: str) -> bool:
     """Such as a results folder `wine`, which must not hide the catalog's wine."""
-    if not os.path.isdir(name):
+    if not Path(name).is_dir():
         return False
     from rsreduce.data import catalog
 
