@@ -47,9 +47,9 @@ def no_boxes(n_rows: int) -> Boxes:
     return Boxes(np.arange(n_rows, dtype=np.uint32), *_NOTHING_MEASURED)
 
 
-def build_boxes(space: Space, chosen: Array, classes_apart: bool) -> Boxes:
-    """Arrange the rows by the chosen attributes. With `classes_apart`, each class keeps its range of positions."""
-    n_rows, depth = len(space.labels), len(chosen) + 1
+def near_rows_together(space: Space, chosen: Array, classes_apart: bool) -> Array:
+    """The rows, arranged by the chosen attributes. With `classes_apart`, each class keeps its range of positions."""
+    n_rows = len(space.labels)
     order = np.arange(n_rows, dtype=np.uint32)
     if len(chosen):
         part_starts = space.class_starts if classes_apart else space.class_starts[[0, -1]]
@@ -62,6 +62,13 @@ def build_boxes(space: Space, chosen: Array, classes_apart: bool) -> Boxes:
     elif not classes_apart:
         # With nothing to sort by, mixing the classes is what lets a search for a rival end early.
         order[:] = np.argsort((order * _GOLDEN_HASH >> 16).astype(np.uint16), kind="stable")
+    return order
+
+
+def build_boxes(space: Space, chosen: Array, classes_apart: bool) -> Boxes:
+    """Arrange the rows as `near_rows_together` does, and measure their boxes."""
+    order = near_rows_together(space, chosen, classes_apart)
+    n_rows, depth = len(order), len(chosen) + 1
     n_blocks = -(-n_rows // BLOCK)
     n_groups, n_outer = -(-n_blocks // LANES), -(-n_blocks // (LANES * LANES))
     both_levels = aligned(n_groups + n_outer, depth, 2, LANES)

@@ -18,7 +18,7 @@ from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLis
 
 NOWHERE = -1.0  # a reach within which no row lies
 _NO_CLASS = -1.0
-_ROWS_PER_TURN = 128  # threads take turns at short runs of rows, which evens out the work
+ROWS_PER_TURN = 128  # threads take turns at short runs of rows, which evens out the work
 # A search with no radius looks this much farther than it must, so that its finds serve the next steps too.
 _MARGIN = 1.3
 
@@ -70,8 +70,8 @@ def walk(space: Space, candidates: Candidates, route: Route, reduction: Any, sha
     Returns the first entry of the kept lists that is still free.
     """
     found, used, stop = share.found, share.first_entry, min(share.stop, len(space.labels))
-    for turn in range(share.start + share.thread * _ROWS_PER_TURN, stop, share.n_threads * _ROWS_PER_TURN):
-        for position in range(turn, min(turn + _ROWS_PER_TURN, stop)):
+    for turn in range(share.start + share.thread * ROWS_PER_TURN, stop, share.n_threads * ROWS_PER_TURN):
+        for position in range(turn, min(turn + ROWS_PER_TURN, stop)):
             if not goes_on(watch, position, stop):
                 return used
             row = np.int64(route.boxes.order[position])
