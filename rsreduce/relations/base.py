@@ -86,6 +86,14 @@ class Relation(ABC):
         """Like `adding`, but only the rows of a mask need true statistics, which may save work."""
         return self.adding(candidates)
 
+    def spare_attributes(self, candidates: Array, most_lost: int) -> tuple[list[int], int] | None:
+        """A short cut for pruning by dependency, or None if the relation has none.
+
+        It visits the candidates in order, and drops each for which no more than `most_lost` rows in all then gain a
+        rival. The last attribute stays. Returns those dropped, and the number of such rows.
+        """
+        return None
+
     def plus(self, attributes: Sequence[int]) -> Self:
         """The relation with more attributes, which may reuse what this one has found."""
         return self.under((*self.attributes, *attributes))

@@ -1,5 +1,6 @@
 """Forward search, with its core and pruning."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
@@ -7,7 +8,8 @@ from numbers import Real
 import numpy as np
 
 from rsreduce.base.errors import InputError
-from rsreduce.base.table import TOLERANCE
+from rsreduce.base.table import TOLERANCE, Array
+from rsreduce.measures import dependency
 from rsreduce.search.path import SearchPath
 from rsreduce.search.scoring import reaches
 
@@ -60,6 +62,8 @@ def core(path: SearchPath, theta: float = 1.0) -> list[int]:
 def prune(path: SearchPath, target: float) -> None:
     """Visit the picks once, in order, and drop each whose removal keeps the merit at the target."""
     waiting = np.array([attribute for attribute in path.picked if attribute not in path.table.keep])
+    if len(waiting) and _prune_by_short_cut(path, waiting, target):
+        return
     while len(waiting) and len(path.picked) > 1:
         # One pass scores every removal, and holds until something is dropped.
         merits = path.scorer.removing(path.relation, waiting)
@@ -69,6 +73,21 @@ def prune(path: SearchPath, target: float) -> None:
         kept = [attribute for attribute in path.picked if attribute != waiting[spare[0]]]
         path.move_to(path.relation.under(kept), float(merits[spare[0]]))
         waiting = waiting[spare[0] + 1 :]
+
+
+def _prune_by_short_cut(path: SearchPath, waiting: Array, target: float) -> bool:
+    """Let the relation prune, if it can: under dependency, a few rows that gain a rival prove that a pick is needed."""
+    if path.scorer.measure.formula is not dependency.formula:
+        return False
+    outcome = path.relation.spare_attributes(waiting, math.floor(path.merit - target + TOLERANCE))
+    if outcome is None:
+        return False
+    spare, n_lost = outcome
+    path.scorer.count(len(waiting), len(path.relation.rows))
+    if spare:
+        kept = [attribute for attribute in path.picked if attribute not in spare]
+        path.move_to(path.relation.under(kept), path.merit - n_lost)
+    return True
 
 
 def keep_all(path: SearchPath) -> str:

@@ -43,6 +43,12 @@ class Scorer:
             return _joined([self._read(formula, relation.adding(each)) for each in batches])
         return _joined([self._read(formula, relation.adding_for(each, wanted)) for each in batches])
 
+    def count(self, n_subsets: int, n_rows: int) -> None:
+        """Record that so many subsets have been scored, each on so many rows."""
+        on_progress.get()(n_subsets)
+        self.subsets_scored += n_subsets
+        self.rows_examined += n_subsets * n_rows
+
     def _batches(self, relation: Relation, candidates: Array, cells: int) -> list[Array]:
         fewest = SMALLEST_BATCH if BY_CLASS.isdisjoint(self.measure.needs) else SMALLEST_BATCH_BY_CLASS
         size = max(fewest, cells // len(relation.rows) // 16 * 16)
@@ -50,9 +56,7 @@ class Scorer:
 
     def _read(self, formula: Formula, granules: Granules) -> Array:
         values = np.atleast_1d(np.asarray(formula(granules), float))
-        on_progress.get()(len(values))
-        self.subsets_scored += len(values)
-        self.rows_examined += len(values) * granules.n_rows
+        self.count(len(values), granules.n_rows)
         return values
 
     def _turned(self, scores: Array, count: int) -> Array:

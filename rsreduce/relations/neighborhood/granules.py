@@ -87,6 +87,11 @@ class NeighborhoodGranules(Granules):
     @cached_property
     def has_rival(self) -> Array:
         def find() -> Array:
+            passes = self._passes
+            if passes.change is not Change.REMOVE and passes.relation.rivals:
+                answers = passes.relation.rivals.has_rival(passes.attributes)
+                if answers is not None:
+                    return answers
             has_rival, no_classes = np.zeros(self._shape, bool), np.empty((0, 0))
             self._passes.run(RIVALS, partial(ClassesMet, has_rival, no_classes, self._space.limit), mixed=True)
             return has_rival

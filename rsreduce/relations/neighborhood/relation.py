@@ -17,6 +17,7 @@ from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.pair_lists import PairLists, empty_lists
 from rsreduce.relations.neighborhood.kernels.walk import EACH_RIVAL_CLASS, OWN_CLASS, Among
 from rsreduce.relations.neighborhood.passes import Change, Passes
+from rsreduce.relations.neighborhood.rivals import RivalSearch, RoughSpace
 from rsreduce.relations.neighborhood.spaces import space_within
 
 
@@ -55,6 +56,10 @@ class Universe:
         return labels
 
     @cached_property
+    def rough(self) -> RoughSpace:
+        return RoughSpace(self.space)
+
+    @cached_property
     def windows(self) -> pair_bits.Windows:
         return pair_bits.windows_of(self.space)
 
@@ -77,6 +82,7 @@ class NeighborhoodRelation(Relation):
     universe: Universe
     attributes: tuple[int, ...] = ()
     lists: dict[Among, _Remembered] = field(default_factory=dict)
+    _rivals: RivalSearch | None = None
 
     def __post_init__(self) -> None:
         self.rows, self.n_attributes = self.universe.rows, self.universe.table.n_attributes
@@ -84,7 +90,8 @@ class NeighborhoodRelation(Relation):
         self._boxes: dict[bool, Boxes] = {}
 
     def plus(self, attributes: Sequence[int]) -> Self:
-        return type(self)(self.universe, (*self.attributes, *attributes), dict(self.lists))
+        rivals = self._rivals.plus(attributes) if self._rivals else None
+        return type(self)(self.universe, (*self.attributes, *attributes), dict(self.lists), rivals)
 
     def under(self, attributes: Sequence[int]) -> Self:
         return type(self)(self.universe, tuple(attributes))
@@ -109,6 +116,16 @@ class NeighborhoodRelation(Relation):
     @property
     def under_all_attributes(self) -> NeighborhoodGranules:
         return self.universe.under_all_attributes
+
+    @property
+    def rivals(self) -> RivalSearch | None:
+        """The quick way to learn which rows have a rival, if it suits the table."""
+        if self._rivals is None and self.universe.rough.is_suitable:
+            self._rivals = RivalSearch(self.universe.rough, self.attributes)
+        return self._rivals
+
+    def spare_attributes(self, candidates: Array, most_lost: int) -> tuple[list[int], int] | None:
+        return self.rivals.spare_attributes(candidates, most_lost) if self.rivals else None
 
     def parting(self, row: int, others: Array) -> Array:
         space = self.universe.space

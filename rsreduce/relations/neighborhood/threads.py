@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 import numba
 
+from rsreduce.base.lanes import BLOCK
 from rsreduce.relations.neighborhood.kernels.found import room_for
 from rsreduce.relations.neighborhood.kernels.pair_lists import PairLists
 from rsreduce.relations.neighborhood.kernels.walk import Share
@@ -29,14 +30,14 @@ def thread_count(n_rows: int) -> int:
     return max(1, min(_threads.get(), n_rows // FEWEST_ROWS_PER_THREAD))
 
 
-def shares_of(kept: PairLists) -> list[Share]:
-    """One share for each thread, with its own stretch of the lists to fill."""
+def shares_of(kept: PairLists, alone: bool = False) -> list[Share]:
+    """One share for each thread, with its own stretch of the lists to fill. With `alone`, there is one."""
     n_rows = len(kept.length)
-    count = thread_count(n_rows)
+    count = 1 if alone else thread_count(n_rows)
     if count == 1:
-        return [Share(0, 1, kept, 0, room_for(n_rows))]
+        return [Share(0, 1, kept, 0, room_for(n_rows + BLOCK))]
     ends = [len(kept.rows) * thread // count for thread in range(count + 1)]
     return [
-        Share(thread, count, kept._replace(rows=kept.rows[: ends[thread + 1]]), ends[thread], room_for(n_rows))
+        Share(thread, count, kept._replace(rows=kept.rows[: ends[thread + 1]]), ends[thread], room_for(n_rows + BLOCK))
         for thread in range(count)
     ]

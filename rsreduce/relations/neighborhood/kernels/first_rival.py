@@ -1,0 +1,293 @@
+"""Whether a row has a rival, under each of up to BLOCK candidates. The first rival ends the question.
+
+This is all that dependency needs, so it has a search of its own, which never lists the rivals of a crowded row. It
+measures a block of rows under the chosen attributes, and then under only those candidates that are still *open*:
+no rival has been seen under them. Sets of candidates are bits, one for each attribute of a tile of BLOCK attributes.
+
+Distances are measured in single precision, which is twice as quick. A pair so near the limit that rounding could
+matter is measured again as the walk would, so the answers are exactly the walk's.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rsreduce.base.compiled import inlined, kernel
+from rsreduce.base.lanes import (
+    BLOCK,
+    bit_count,
+    bits_at_most,
+    bits_equal,
+    fill_rough_block,
+    greater,
+    if_equal,
+    lesser,
+    load_rough_block,
+    lowest_bit,
+    minus,
+    store,
+    times_plus,
+)
+from rsreduce.base.table import Array
+from rsreduce.base.watched import goes_on
+from rsreduce.relations.neighborhood.kernels.boxes import HIGH, LOW
+from rsreduce.relations.neighborhood.kernels.distance import (
+    PLAIN_EUCLIDEAN,
+    Metric,
+    Space,
+    is_same_metric,
+    joined,
+    term,
+)
+from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLists, keep, recall
+from rsreduce.relations.neighborhood.kernels.rough_blocks import CLASS_PLACE, RoughBlocks
+from rsreduce.relations.neighborhood.kernels.walk import ROWS_PER_TURN, Share
+
+GAVE_UP = -1
+_ATTRIBUTES_BETWEEN_CHECKS = 8  # whether all of a block's rows are out of reach already
+
+
+class Question(NamedTuple):
+    """Which rows have a rival under the chosen attributes, with each asked attribute of one tile added?"""
+
+    space: Space
+    chosen: Array
+    first_attribute: int  # of the tile
+    asked: int  # a bit for each candidate
+    tile: Array  # rows × BLOCK: the tile's values, in single precision
+    caps: Array  # by attribute, in single precision, up to the end of the last tile
+    surely_near: float  # a rounded distance up to this is within the limit
+    maybe_near: float  # and one past this is not
+
+
+class Sources(NamedTuple):
+    """Which rows to answer for, and where their rivals are found."""
+
+    positions: Array
+    known: PairLists  # from an earlier step, with rounded distances
+    added: Array  # the attributes chosen since
+    blocks: RoughBlocks  # for rows without a list
+    most_blocks: int  # a thread gives up when it has measured more
+
+
+class Seen(NamedTuple):
+    """Scratch space for the blocks in which a row has rivals, from which its list is made if they prove few."""
+
+    blocks: Array
+    lanes: Array  # a bit for each rival
+    distances: Array  # × BLOCK
+
+
+@kernel
+def find_rivals(question: Question, sources: Sources, answers: Array, share: Share, seen: Seen, watch: Array) -> int:
+    """Set each row's answer to the candidates under which it has a rival, and keep the short lists.
+
+    Returns GAVE_UP if it did, or else 0.
+    """
+    if is_same_metric(question.space.metric, PLAIN_EUCLIDEAN):  # as constants, for loops of its own
+        return _answer(PLAIN_EUCLIDEAN, question, sources, answers, share, seen, watch)
+    return _answer(question.space.metric, question, sources, answers, share, seen, watch)
+
+
+@inlined
+def _answer(
+    metric: Metric, question: Question, sources: Sources, answers: Array, share: Share, seen: Seen, watch: Array
+) -> int:
+    used, n_measured, n_positions = share.first_entry, 0, len(sources.positions)
+    for turn in range(share.thread * ROWS_PER_TURN, n_positions, share.n_threads * ROWS_PER_TURN):
+        if not goes_on(watch, turn, n_positions) or n_measured > sources.most_blocks:
+            return GAVE_UP
+        for position in sources.positions[turn : turn + ROWS_PER_TURN]:
+            row = np.int64(sources.blocks.order[position])
+            if sources.known.length[row] != NOT_KEPT:
+                count = recall(sources.known, row, question.space, sources.added, share.found)
+                still_open = _try_list(metric, question, row, share.found, count)
+            else:
+                still_open, count, n_blocks = _try_blocks(metric, question, sources.blocks, position, share, seen)
+                n_measured += n_blocks
+            answers[row] = question.asked & ~still_open
+            if count != NOT_KEPT:
+                used = keep(share.kept, used, row, share.found, count, question.maybe_near)
+    return 0
+
+
+@inlined
+def _with_term(metric: Metric, distance: Any, a: Any, b: Any, cap: Any) -> Any:
+    """A distance with one more attribute. It need not round as the walk does, so it may take one operation less."""
+    if metric.plain and metric.squared:
+        difference = minus(a, b)
+        return times_plus(difference, difference, distance)
+    return joined(metric, distance, term(metric, a, b, cap))
+
+
+@inlined
+def _is_exactly_near(question: Question, row: int, other: int, candidate: int) -> bool:
+    space, distance = question.space, 0.0
+    for index in range(len(question.chosen) + 1):
+        attribute = question.chosen[index] if index < len(question.chosen) else candidate
+        added = term(
+            space.metric, space.columns[attribute, row], space.columns[attribute, other], space.caps[attribute]
+        )
+        distance = joined(space.metric, distance, added)
+    return distance <= space.limit
+
+
+@inlined
+def _try_list(metric: Metric, question: Question, row: int, found: Any, count: int) -> int:
+    """The candidates that stay open after a row's listed rivals, each tested under all candidates at once."""
+    mine, caps = load_rough_block(question.tile, row * BLOCK), load_rough_block(question.caps, question.first_attribute)
+    still_open = question.asked
+    for at in range(count):
+        other = np.int64(found.rows[at])
+        theirs = load_rough_block(question.tile, other * BLOCK)
+        distances = _with_term(metric, fill_rough_block(found.distance[at]), theirs, mine, caps)
+        still_open &= ~bits_at_most(distances, question.surely_near)
+        doubtful = still_open & bits_at_most(distances, question.maybe_near)
+        while doubtful:
+            lane = lowest_bit(doubtful)
+            doubtful &= doubtful - 1  # clears that bit
+            if _is_exactly_near(question, row, other, question.first_attribute + lane):
+                still_open &= ~(1 << lane)
+        if not still_open:
+            break
+    return still_open
+
+
+@inlined
+def _try_blocks(
+    metric: Metric, question: Question, blocks: RoughBlocks, position: int, share: Share, seen: Seen
+) -> tuple[int, int, int]:
+    """Search the blocks near a row, once around from its own.
+
+    Returns the candidates that stay open, the number of rivals put in `share.found` or NOT_KEPT, and the number
+    of blocks measured.
+    """
+    own_block, n_blocks, n_groups = position // BLOCK, len(blocks.values), len(blocks.bounds)
+    centre = blocks.values[own_block, :, position % BLOCK]
+    still_open, n_measured, n_seen, n_rivals = question.asked, 0, 0, 0
+    group, outer, near_groups = own_block // BLOCK, -1, 0
+    for turn in range(n_groups):
+        if turn:
+            group = group + 1 if group + 1 < n_groups else 0
+            if outer != group // BLOCK:
+                outer = group // BLOCK
+                near_groups = _near_boxes(metric, question, blocks, blocks.outer_bounds, outer, centre)
+            if not near_groups >> group % BLOCK & 1:
+                continue
+        near_blocks = _near_boxes(metric, question, blocks, blocks.bounds, group, centre)
+        near_blocks &= _first_bits(min(BLOCK, n_blocks - group * BLOCK))
+        if turn == 0:  # the blocks before the row's own move to the upper bits, and so come last
+            before = near_blocks & _first_bits(own_block % BLOCK)
+            near_blocks = (near_blocks ^ before) | before << BLOCK
+        while near_blocks:
+            block = group * BLOCK + lowest_bit(near_blocks) % BLOCK
+            near_blocks &= near_blocks - 1
+            n_measured += 1
+            distances = _distances_to_rivals(metric, question, blocks, block, centre)
+            rivals = bits_at_most(distances, question.maybe_near)
+            if not rivals:
+                continue
+            still_open = _try_block(metric, question, blocks, block, position, distances, still_open)
+            if not still_open:
+                return 0, NOT_KEPT, n_measured
+            n_rivals += bit_count(rivals)
+            if n_rivals <= share.kept.longest:
+                seen.blocks[n_seen], seen.lanes[n_seen] = block, rivals
+                store(seen.distances, n_seen * BLOCK, distances)
+                n_seen += 1
+    if n_rivals > share.kept.longest:
+        return still_open, NOT_KEPT, n_measured
+    return still_open, _list_seen(blocks, seen, n_seen, share.found), n_measured
+
+
+@inlined
+def _first_bits(count: int) -> int:
+    return (1 << count) - 1
+
+
+@inlined
+def _ends(bounds: Array, group: int, place: int) -> Any:
+    start = (group * bounds.shape[1] + place) * 2
+    return load_rough_block(bounds, (start + LOW) * BLOCK), load_rough_block(bounds, (start + HIGH) * BLOCK)
+
+
+@inlined
+def _values(blocks: RoughBlocks, block: int, place: int) -> Any:
+    return load_rough_block(blocks.values, (block * blocks.values.shape[1] + place) * BLOCK)
+
+
+@inlined
+def _near_boxes(
+    metric: Metric, question: Question, blocks: RoughBlocks, bounds: Array, group: int, centre: Array
+) -> int:
+    """A bit for each of BLOCK boxes that may hold a rival."""
+    low, high = _ends(bounds, group, CLASS_PLACE)
+    only_own_class = bits_equal(low, centre[CLASS_PLACE]) & bits_equal(high, centre[CLASS_PLACE])
+    distances = fill_rough_block(0.0)
+    for each in question.chosen:
+        attribute = np.uint64(each)  # an unsigned index spares Numba its test for a negative one
+        place = blocks.place_of[attribute]
+        low, high = _ends(bounds, group, place)
+        value = centre[np.uint64(place)]
+        nearest_in_box = lesser(greater(value, low), high)
+        distances = _with_term(metric, distances, nearest_in_box, value, question.caps[attribute])
+    return bits_at_most(distances, question.maybe_near) & ~only_own_class
+
+
+@inlined
+def _distances_to_rivals(metric: Metric, question: Question, blocks: RoughBlocks, block: int, centre: Array) -> Any:
+    """The distances to a block's rows under the chosen attributes. Those of the row's own class are infinite."""
+    distances = if_equal(_values(blocks, block, CLASS_PLACE), centre[CLASS_PLACE], np.inf, 0.0)
+    for index in range(len(question.chosen)):
+        attribute = np.uint64(question.chosen[index])
+        place = blocks.place_of[attribute]
+        values = _values(blocks, block, place)
+        distances = _with_term(metric, distances, values, centre[np.uint64(place)], question.caps[attribute])
+        if (index + 1) % _ATTRIBUTES_BETWEEN_CHECKS == 0 and not bits_at_most(distances, question.maybe_near):
+            break
+    return distances
+
+
+@inlined
+def _try_block(
+    metric: Metric, question: Question, blocks: RoughBlocks, block: int, position: int, distances: Any, still_open: int
+) -> int:
+    """The candidates that stay open after a block's rows, all tested under one candidate at a time."""
+    centre, untried = blocks.values[position // BLOCK, :, position % BLOCK], still_open
+    while untried:
+        lane = lowest_bit(untried)
+        untried &= untried - 1
+        candidate = np.uint64(question.first_attribute + lane)
+        place = blocks.place_of[candidate]
+        values = _values(blocks, block, place)
+        with_it = _with_term(metric, distances, values, centre[np.uint64(place)], question.caps[candidate])
+        is_met, maybe = bits_at_most(with_it, question.surely_near) != 0, bits_at_most(with_it, question.maybe_near)
+        # Only this rare case is a branch: one on `is_met` would be mispredicted.
+        if is_met != (maybe != 0):
+            row = np.int64(blocks.order[position])
+            while maybe and not is_met:
+                other = _row_at(blocks, block, lowest_bit(maybe))
+                maybe &= maybe - 1
+                is_met = _is_exactly_near(question, row, other, question.first_attribute + lane)
+        still_open &= ~(np.int64(is_met) << lane)
+    return still_open
+
+
+@inlined
+def _row_at(blocks: RoughBlocks, block: int, lane: int) -> Any:
+    return np.int64(blocks.order[np.uint64(min(block * BLOCK + lane, len(blocks.order) - 1))])
+
+
+@inlined
+def _list_seen(blocks: RoughBlocks, seen: Seen, n_seen: int, found: Any) -> int:
+    """Put the rivals of the blocks that were seen into `found`, and count them."""
+    count = 0
+    for index in range(n_seen):
+        rivals = seen.lanes[index]
+        while rivals:
+            lane = lowest_bit(rivals)
+            rivals &= rivals - 1
+            found.rows[np.uint64(count)] = _row_at(blocks, seen.blocks[index], lane)
+            found.distance[np.uint64(count)] = seen.distances[index, np.uint64(lane)]
+            count += 1
+    return count

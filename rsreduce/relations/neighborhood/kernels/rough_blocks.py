@@ -1,0 +1,79 @@
+"""The rows in blocks of single precision, which first_rival.py searches.
+
+They are like the boxes of boxes.py, but hold the candidates' values too, and a *group* is BLOCK blocks.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rsreduce.base.compiled import inlined, kernel
+from rsreduce.base.lanes import BLOCK, aligned, greater, largest_lane, least_lane, lesser, load_rough_block
+from rsreduce.base.table import Array
+from rsreduce.base.watched import STEPS_PER_RANDOM_READ, goes_on, run_watched
+from rsreduce.relations.neighborhood.kernels.boxes import HIGH, LOW
+from rsreduce.relations.neighborhood.kernels.distance import Space
+
+CLASS_PLACE = 0
+
+
+class RoughBlocks(NamedTuple):
+    """A *place* holds one column in every block: first the class, then the chosen attributes, then the candidates."""
+
+    order: Array  # the row at each position
+    place_of: Array  # by attribute
+    values: Array  # blocks × places × BLOCK; the last row repeats to fill its block
+    bounds: Array  # groups × places but the candidates' × (LOW, HIGH) × BLOCK: a lane for each block of the group
+    outer_bounds: Array  # the same, with a lane for each of BLOCK groups
+
+
+def no_blocks(order: Array) -> RoughBlocks:
+    """For a search that has every row's rivals in lists already."""
+    no_bounds = np.empty((0, 0, 0, 0), np.float32)
+    return RoughBlocks(order, np.empty(0, np.int64), np.empty((0, 0, 0), np.float32), no_bounds, no_bounds)
+
+
+def build_blocks(space: Space, order: Array, chosen: Array, candidates: Array) -> RoughBlocks:
+    """Lay out the rows in the given order."""
+    attributes, place_of = np.concatenate((chosen, candidates)), np.empty(len(space.columns), np.int64)
+    places = np.arange(1, len(attributes) + 1)
+    # In this order, so that an attribute that is both keeps the place that has bounds.
+    place_of[candidates], place_of[chosen] = places[len(chosen) :], places[: len(chosen)]
+    n_blocks = -(-len(order) // BLOCK)
+    n_groups, n_outer = -(-n_blocks // BLOCK), -(-n_blocks // (BLOCK * BLOCK))
+    values = aligned(n_blocks, len(attributes) + 1, BLOCK, dtype=np.float32)
+    both_levels = aligned(n_groups + n_outer, len(chosen) + 1, 2, BLOCK, dtype=np.float32)
+    both_levels[:, :, LOW], both_levels[:, :, HIGH] = np.inf, -np.inf
+    blocks = RoughBlocks(order, place_of, values, both_levels[:n_groups], both_levels[n_groups:])
+    run_watched(_fill, space.columns, space.labels, attributes, blocks, most_steps=values.size * STEPS_PER_RANDOM_READ)
+    return blocks
+
+
+@kernel
+def _fill(columns: Array, labels: Array, attributes: Array, blocks: RoughBlocks, watch: Array) -> None:
+    n_blocks, n_places, _ = blocks.values.shape
+    for place in range(n_places):
+        if not goes_on(watch, place, n_places):
+            return
+        column = labels if place == CLASS_PLACE else columns[attributes[place - 1]]
+        for block in range(n_blocks):
+            rows, values = blocks.order[block * BLOCK : (block + 1) * BLOCK], blocks.values[block, place]
+            for lane in range(len(rows)):
+                values[lane] = column[rows[lane]]
+            for lane in range(len(rows), BLOCK):
+                values[lane] = column[rows[-1]]
+        if place < blocks.bounds.shape[1]:
+            _measure_boxes(blocks, place)
+
+
+@inlined
+def _measure_boxes(blocks: RoughBlocks, place: int) -> None:
+    for block in range(len(blocks.values)):
+        values = load_rough_block(blocks.values, (block * blocks.values.shape[1] + place) * BLOCK)
+        # A gap is near every value, so it makes both ends infinite.
+        low, high = least_lane(greater(values, -np.inf)), largest_lane(lesser(values, np.inf))
+        group = block // BLOCK
+        box = blocks.bounds[group, place, :, block % BLOCK]
+        box[LOW], box[HIGH] = low, high
+        outer = blocks.outer_bounds[group // BLOCK, place, :, group % BLOCK]
+        outer[LOW], outer[HIGH] = min(low, outer[LOW]), max(high, outer[HIGH])

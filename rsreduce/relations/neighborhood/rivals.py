@@ -1,0 +1,224 @@
+"""Which rows have a rival, from one step of a search to the next. kernels/first_rival.py does the measuring.
+
+A row without a rival is *settled*: more attributes cannot give it one, so it is not looked at again.
+"""
+
+import sys
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+
+from rsreduce.base.lanes import BLOCK, aligned
+from rsreduce.base.progress import in_slices
+from rsreduce.base.table import Array
+from rsreduce.base.watched import run_on_threads, run_watched
+from rsreduce.relations.neighborhood.kernels.boxes import near_rows_together
+from rsreduce.relations.neighborhood.kernels.distance import Space
+from rsreduce.relations.neighborhood.kernels.first_rival import GAVE_UP, Question, Seen, Sources, find_rivals
+from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLists, empty_lists
+from rsreduce.relations.neighborhood.kernels.rough_blocks import build_blocks, no_blocks
+from rsreduce.relations.neighborhood.threads import shares_of
+
+FEWEST_ROWS_PER_ATTRIBUTE = 4  # on a wider table, the calls for each tile cost more than the walk
+LONGEST_LIST = 256  # past this many rivals, a row's list saves little over finding them again
+# With no attribute chosen, no block can be skipped. Past this many for each row and candidate, sorting is quicker.
+MOST_BLOCKS_WITHOUT_BOXES = 4
+# Searches that could measure fewer blocks than this for each row of the table make do with the last step's order.
+FEWEST_BLOCKS_TO_ARRANGE = 64
+FEWEST_BLOCKS_TO_SHARE = 1_000_000  # for fewer, threads cost more than they save
+FIRST_ROWS_AT_RISK = 64  # pruning tries so many rows, and then twice as many each time
+
+_UNSETTLED = np.iinfo(np.int32).max
+_EPSILON = float(np.finfo(np.float32).eps)
+_LARGEST_ERROR = 0.01  # as a share of the radius; with more, too many pairs would be measured twice
+_LARGEST_RADIUS = 1e15  # its square is finite in single precision
+_NO_ATTRIBUTES = np.empty(0, np.int64)
+
+
+class RoughSpace:
+    """A space in single precision, and how far that can move a distance."""
+
+    def __init__(self, space: Space) -> None:
+        self.space, self.n_rows = space, len(space.labels)
+        self.constant_attribute = len(space.columns) - 1
+        self.no_lists = empty_lists(self.n_rows, longest=0)
+        self._tiles: dict[int, Array] = {}
+
+    @cached_property
+    def _radius(self) -> float:
+        return float(np.sqrt(self.space.limit) if self.space.metric.squared else self.space.limit)
+
+    @cached_property
+    def _error(self) -> float:
+        """A bound on the error of a distance near the radius: from rounding the values, and then each operation."""
+        columns, caps = self.space.columns, self.space.caps
+        sizes = np.fmax(np.fmax.reduce(columns, axis=1), np.fmax(-np.fmin.reduce(columns, axis=1), 0))
+        # Nominal codes that differ still do when rounded, unless there are millions of them.
+        sizes = np.where(sizes * _EPSILON < caps, np.minimum(sizes, caps), sizes)
+        size = np.hypot.reduce(sizes) if self.space.metric.squared else sizes.sum()
+        return float(2 * _EPSILON * (size + (len(columns) + 4) * self._radius))
+
+    @cached_property
+    def is_suitable(self) -> bool:
+        if self.n_rows < FEWEST_ROWS_PER_ATTRIBUTE * self.constant_attribute or self._radius > _LARGEST_RADIUS:
+            return False
+        return self._error < _LARGEST_ERROR * self._radius
+
+    @cached_property
+    def _caps(self) -> Array:
+        return np.concatenate((self.space.caps, np.zeros(BLOCK)), dtype=np.float32)
+
+    def _tile(self, first_attribute: int) -> Array:
+        if first_attribute not in self._tiles:
+            columns = self.space.columns[first_attribute : first_attribute + BLOCK]
+            tile = aligned(self.n_rows, BLOCK, dtype=np.float32, make=np.zeros)
+            for some in in_slices(self.n_rows, BLOCK):
+                tile[some, : len(columns)] = columns[:, some].T
+            self._tiles[first_attribute] = tile
+        return self._tiles[first_attribute]
+
+    def question(self, chosen: Array, candidates: Sequence[int]) -> Question:
+        """For different candidates of one tile."""
+        first, power = candidates[0] // BLOCK * BLOCK, 2 if self.space.metric.squared else 1
+        asked = sum(1 << (candidate - first) for candidate in candidates)
+        surely_near, maybe_near = (self._radius - self._error) ** power, (self._radius + self._error) ** power
+        return Question(self.space, chosen, first, asked, self._tile(first), self._caps, surely_near, maybe_near)
+
+
+class RivalSearch:
+    """The search under one relation's attributes, with what it and its forerunners have found."""
+
+    def __init__(self, rough: RoughSpace, attributes: tuple[int, ...]) -> None:
+        self._rough, self._chosen = rough, np.array(attributes, np.int64)
+        # For each row, a number of the first attributes under which it is known to have no rival.
+        self._settled_by = np.full(rough.n_rows, _UNSETTLED, np.int32)
+        self._answers: dict[int, Array] = {}  # by candidate: each row's bits for the candidate's tile
+        self._lists, self._n_listed_under = rough.no_lists, 0  # and under how many attributes they were made
+        self._order, self._n_arranged_under = np.arange(rough.n_rows, dtype=np.uint32), -1
+
+    def plus(self, attributes: Sequence[int]) -> "RivalSearch":
+        """The search under more attributes."""
+        if not len(attributes):
+            return self
+        later = copy(self)
+        later._chosen, later._answers = np.array([*self._chosen, *attributes], np.int64), {}
+        if attributes[0] in self._answers:
+            has_rival = self._answer_for(attributes[0])
+            later._settle(has_rival, len(self._chosen) + 1)
+            if len(attributes) == 1:
+                constant = self._rough.constant_attribute
+                later._answers[constant] = has_rival.astype(np.uint32) << constant % BLOCK
+        return later
+
+    def has_rival(self, candidates: Array) -> Array | None:
+        """Candidates × rows: whether the row has a rival with the candidate added. None if sorting is quicker."""
+        by_tile: dict[int, list[int]] = {}
+        for candidate in sorted(set(candidates.tolist()) - self._answers.keys()):
+            by_tile.setdefault(candidate // BLOCK, []).append(candidate)
+        for of_tile in by_tile.values():
+            if not self._search(of_tile):
+                return None
+        has_rival = np.empty((len(candidates), self._rough.n_rows), bool)
+        for slot, candidate in enumerate(candidates.tolist()):
+            has_rival[slot] = self._answer_for(candidate)
+        return has_rival
+
+    def spare_attributes(self, candidates: Array, most_lost: int) -> tuple[list[int], int] | None:
+        """As `Relation.spare_attributes`. The rows that were settled last are the likeliest to gain a rival."""
+        rough, constant = self._rough, self._rough.constant_attribute
+        if self.has_rival(np.array([constant])) is None:
+            return None
+        self._arrange()
+        blocks = build_blocks(rough.space, self._order, self._chosen, np.array([constant]))
+        settled_by = self._settled_by[self._order]
+        settled = np.flatnonzero(settled_by != _UNSETTLED)
+        settled = settled[np.argsort(-settled_by[settled], kind="stable")]
+        sources = Sources(settled, rough.no_lists, _NO_ATTRIBUTES, blocks, sys.maxsize)
+        kept, spare, n_lost = self._chosen, [], 0
+        n_intact = len(kept)  # how many of the first attributes are all still there
+        for candidate in candidates.tolist():
+            if len(kept) == 1:
+                break
+            n_before = min(n_intact, self._chosen.tolist().index(candidate))
+            at_risk = sources._replace(positions=settled[settled_by[settled] > n_before])
+            question = rough.question(kept[kept != candidate], [constant])
+            lost = _first_with_rivals(question, at_risk, most_lost - n_lost + 1)
+            if n_lost + len(lost) <= most_lost:
+                kept, n_intact, n_lost = question.chosen, n_before, n_lost + len(lost)
+                settled = np.setdiff1d(settled, lost, assume_unique=True)
+                spare.append(candidate)
+        return spare, n_lost
+
+    def _answer_for(self, candidate: int) -> Array:
+        return self._answers[candidate] & (1 << candidate % BLOCK) != 0
+
+    def _settle(self, has_rival: Array, n_attributes: int) -> None:
+        # Into a new array, since the forerunners share the old one.
+        self._settled_by = np.where(has_rival, self._settled_by, np.minimum(self._settled_by, n_attributes))
+
+    def _arrange(self) -> None:
+        if self._n_arranged_under != len(self._chosen):
+            self._order = near_rows_together(self._rough.space, self._chosen, classes_apart=False)
+            self._n_arranged_under = len(self._chosen)
+
+    def _search(self, candidates: list[int]) -> bool:
+        """Find the answers for some candidates of one tile, or give up and say so."""
+        rough, n_rows = self._rough, self._rough.n_rows
+        unsettled = self._settled_by == _UNSETTLED
+        n_to_search = np.count_nonzero(unsettled & (self._lists.length == NOT_KEPT))
+        if n_to_search > FEWEST_BLOCKS_TO_ARRANGE * BLOCK or (n_to_search and self._n_arranged_under < 1):
+            self._arrange()
+        if n_to_search:
+            blocks = build_blocks(rough.space, self._order, self._chosen, np.array(candidates))
+        else:
+            blocks = no_blocks(self._order)
+        most_blocks = sys.maxsize if len(self._chosen) else MOST_BLOCKS_WITHOUT_BOXES * n_rows * len(candidates)
+        added = self._chosen[self._n_listed_under :]
+        sources = Sources(np.flatnonzero(unsettled[self._order]), self._lists, added, blocks, most_blocks)
+        kept = empty_lists(n_rows, LONGEST_LIST)
+        answers = _run(rough.question(self._chosen, candidates), sources, kept, n_to_search)
+        if answers is None:
+            return False
+        self._lists, self._n_listed_under = kept, len(self._chosen)
+        self._answers.update(dict.fromkeys(candidates, answers))
+        if rough.constant_attribute in candidates:
+            self._settle(self._answer_for(rough.constant_attribute), len(self._chosen))
+        return True
+
+
+def _first_with_rivals(question: Question, sources: Sources, enough: int) -> Array:
+    """Those of the positions whose rows have a rival: all of them, or at least `enough`."""
+    found, start, size = sources.positions[:0], 0, FIRST_ROWS_AT_RISK
+    while start < len(sources.positions) and len(found) < enough:
+        positions = np.sort(sources.positions[start : start + size])
+        answers = _run(question, sources._replace(positions=positions), _no_room(sources.known), len(positions))
+        assert answers is not None  # there is no limit on the blocks
+        found = np.append(found, positions[answers[sources.blocks.order[positions]] != 0])
+        start, size = start + size, 2 * size
+    return found
+
+
+def _no_room(lists: PairLists) -> PairLists:
+    """The same lists, but such that none can be kept in them, not even an empty one."""
+    return lists._replace(longest=-1)
+
+
+def _run(question: Question, sources: Sources, kept: PairLists, n_to_search: int) -> Array | None:
+    """For each row, the candidates under which it has a rival, or None if the search gave up."""
+    answers = np.zeros(len(kept.length), np.uint32)
+    most_blocks = n_to_search * len(sources.blocks.values) + len(sources.positions) * kept.longest // BLOCK
+    shares = shares_of(kept, alone=most_blocks < FEWEST_BLOCKS_TO_SHARE)
+    calls = [(question, sources, answers, share, _room_for_blocks()) for share in shares]
+    if len(calls) > 1:
+        outcomes = run_on_threads(find_rivals, calls)
+    else:
+        steps_per_block = len(question.chosen) + question.asked.bit_count()
+        outcomes = [run_watched(find_rivals, *calls[0], most_steps=most_blocks * steps_per_block)]
+    return None if GAVE_UP in outcomes else answers
+
+
+def _room_for_blocks() -> Seen:
+    blocks, lanes = np.empty(LONGEST_LIST, np.int64), np.empty(LONGEST_LIST, np.int64)
+    return Seen(blocks, lanes, aligned(LONGEST_LIST, BLOCK, dtype=np.float32))

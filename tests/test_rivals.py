@@ -1,0 +1,120 @@
+"""The search for a first rival, and the pruning that rests on it, against the literal definitions."""
+
+import literal
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import Sample, make_sample, radii, samples
+
+from rsreduce.base.table import Table
+from rsreduce.relations.neighborhood import Neighborhood, rivals, threads
+from rsreduce.relations.neighborhood.kernels import pair_lists
+
+# Each set moves some switches, so that small tables take every path.
+SWITCHES = {
+    "as they are": [],
+    "short lists": [(rivals, "LONGEST_LIST", 2), (rivals, "FIRST_ROWS_AT_RISK", 1)],
+    "little room": [(pair_lists, "MOST_PAIRS", 40), (rivals, "MOST_BLOCKS_WITHOUT_BOXES", 0)],
+    "threads": [(threads, "FEWEST_ROWS_PER_THREAD", 10), (rivals, "FEWEST_BLOCKS_TO_SHARE", 0)],
+}
+
+
+def with_a_rival(plain, attributes, radius, metric):
+    if metric == "manhattan":
+        near = sum(plain.differences[a] for a in attributes) <= radius + literal.TIE
+    else:
+        near = plain.neighbors(attributes, radius, metric)
+    return ~plain.positive(near)
+
+
+def check_along_a_path(sample, radius, metric, steps):
+    plain, relation = sample.plain(), Neighborhood(radius, metric)(sample.table())
+    random = np.random.RandomState(0)
+    for _ in range(steps):
+        chosen = list(relation.attributes)
+        free = random.permutation([a for a in plain.C if a not in chosen])
+        if not len(free):
+            break
+        expected = [with_a_rival(plain, [*chosen, a], radius, metric)[relation.rows] for a in free]
+        np.testing.assert_array_equal(relation.adding(free).has_rival, expected)
+        relation = relation.plus(free[: random.randint(1, 3)].tolist())
+        if random.rand() < 0.5:
+            expected = with_a_rival(plain, relation.attributes, radius, metric)[relation.rows]
+            np.testing.assert_array_equal(relation.granules().has_rival[0], expected)
+
+
+@pytest.mark.parametrize("switches", SWITCHES)
+@given(samples(rows=(40, 300)), radii, st.sampled_from(["euclidean", "chebyshev", "manhattan"]))
+def test_rivals_along_a_path(switches, sample, radius, metric):
+    with pytest.MonkeyPatch.context() as patch, threads.using_threads(3):
+        for switch in SWITCHES[switches]:
+            patch.setattr(*switch)
+        check_along_a_path(sample, radius, metric, steps=5)
+
+
+@pytest.mark.parametrize("n_attributes", [31, 32, 70])
+def test_rivals_on_either_side_of_a_tile(n_attributes):
+    check_along_a_path(make_sample(1, 300, n_attributes, 3, ("real", "grid"), 0), 0.1, "euclidean", steps=3)
+
+
+def test_rivals_among_more_rows_than_one_outer_box_holds():
+    table = make_sample(2, 34_000, 3, 3, ("real",), 0).table()
+    granules = Neighborhood(0.003)(table).under([0, 1]).adding(np.array([2, 3]))  # 3 is the constant attribute
+    assert granules.relation.rivals is not None
+    assert 0 < granules.has_rival.mean() < 1
+    np.testing.assert_array_equal(granules.has_rival, granules.rival_count > 0)
+
+
+@pytest.mark.parametrize("offset", [0, 1000, 1e9])
+@pytest.mark.parametrize("excess", [-1e-6, 1e-6])
+def test_pairs_that_single_precision_cannot_tell_apart(offset, excess):
+    """Rivals lie a hair inside or outside the radius. Far from 0, the walk has to take over."""
+    values = np.zeros((40, 2))
+    values[:, 0] = offset + 100 * (np.arange(40) // 2) + (30 + excess) * (np.arange(40) % 2)
+    values[1::2, 1] = 40
+    table = Table(values, np.zeros(2, bool), np.arange(40) % 2, scale=False)
+    relation = Neighborhood(50)(table).under([0])
+    assert (relation.rivals is None) == (offset == 1e9)
+    assert relation.adding(np.array([2])).has_rival.all()  # which leaves lists for the next line
+    assert (relation.adding(np.array([1])).has_rival == (excess < 0)).all()
+    assert (relation.under([0, 1]).granules().has_rival == (excess < 0)).all()
+
+
+@pytest.mark.parametrize("switches", ["short lists", "threads"])
+@given(samples(rows=(60, 200), columns=(4, 12)), radii, st.sampled_from([1, 0.95, 0.7]), st.integers(0, 1))
+def test_pruning(switches, sample, radius, theta, n_kept):
+    plain = sample.plain()
+
+    def merit(attributes):
+        return plain.positive(plain.neighbors(attributes, radius)).sum()
+
+    with pytest.MonkeyPatch.context() as patch:
+        for switch in SWITCHES[switches]:
+            patch.setattr(*switch)
+        settings = {"radius": radius, "theta": theta, "keep": list(range(n_kept)), "threads": 2}
+        result, expected = sample.reduce("nrs", **settings), sample.reduce("nrs", prune=False, **settings).attributes
+    for attribute in expected[n_kept:] if merit(plain.C) else []:
+        rest = [each for each in expected if each != attribute]
+        if rest and merit(rest) >= theta * merit(plain.C) - literal.TIE:
+            expected = rest
+    assert result.attributes == expected
+    assert result.scores == [merit(expected[: size + 1]) / plain.n for size in range(len(expected))]
+
+
+@pytest.mark.parametrize("most_lost", [0, 5, 60, 400])
+def test_spare_attributes_among_copies(most_lost):
+    original = make_sample(5, 400, 4, 2, ("real",), 0)
+    sample = Sample(np.tile(original.X, 2), original.y, np.zeros(8, bool), "copies")
+    plain, relation = sample.plain(), Neighborhood(0.1, "chebyshev")(sample.table())
+    for attribute in range(8):
+        relation = relation.plus([attribute])
+        assert relation.granules().has_rival.any()
+    kept, before = plain.C, with_a_rival(plain, plain.C, 0.1, "chebyshev").sum()
+    for attribute in plain.C:
+        rest = [each for each in kept if each != attribute]
+        if rest and with_a_rival(plain, rest, 0.1, "chebyshev").sum() - before <= most_lost:
+            kept = rest
+    n_lost = with_a_rival(plain, kept, 0.1, "chebyshev").sum() - before
+    assert len(kept) <= 4
+    assert relation.spare_attributes(np.arange(8), most_lost) == ([a for a in plain.C if a not in kept], n_lost)
