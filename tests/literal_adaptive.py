@@ -34,7 +34,7 @@ def deviation(table, a, ddof):
     return (present.std(ddof=ddof) if len(present) > 1 else 0) or 1
 
 
-def settling(table, positive, goes_on, start=()):
+def settling(table, positive, goes_on, start=(), min_gain=0):
     """The picks, and the number of settled rows after each that follows the start."""
     if not positive(table.C).any():
         return [*start, *(a for a in table.C if a not in start)], None
@@ -43,7 +43,7 @@ def settling(table, positive, goes_on, start=()):
     while not settled.all() and len(B) < table.m:
         gained = {a: positive([*B, a]) & ~settled for a in table.C if a not in B}
         best = max(gained, key=lambda a: gained[a].sum())
-        if settled.any() and not goes_on(gained[best].sum()):
+        if settled.sum() > min_gain * table.n + 1e-9 and not goes_on(gained[best].sum()):
             break
         B.append(best)
         settled = settled | gained[best]
@@ -69,7 +69,7 @@ def knnrs(table, k=None, min_gain=0.01, start=()):
         nearest = k_nearest(distances(table, B), k or max(1, table.n // 20))
         return table.positive(nearest & within(distances(table, B, weights=weights), 1))
 
-    return settling(table, positive, lambda gain: gain > min_gain * table.n + 1e-9, start)[0]
+    return settling(table, positive, lambda gain: gain > min_gain * table.n + 1e-9, start, min_gain)[0]
 
 
 def wnrs_weights(table):
@@ -104,7 +104,7 @@ def vrnrs(table, radius=0.16, shrink=0.5, min_gain=0.01, start=()):
         D = table.distance(B)
         return table.positive(within(D, [own_radius(members) for members in within(D, radius)]))
 
-    return settling(table, positive, lambda gain: gain > 0 and gain >= min_gain * table.n - 1e-9, start)[0]
+    return settling(table, positive, lambda gain: gain > 0 and gain >= min_gain * table.n - 1e-9, start, min_gain)[0]
 
 
 def ndem(table, radius=0.15, start=()):

@@ -37,6 +37,16 @@ def test_known_picks_and_counts(real, algorithm, params, dataset, picks, rows):
     assert np.multiply(result.scores, len(y)) == pytest.approx(numbers(rows))
 
 
+@pytest.mark.parametrize(("algorithm", "params"), [("knnrs", {}), ("vrnrs", {"radius": 0.25})])
+def test_a_few_stray_rows_do_not_end_a_settling_search(algorithm, params):
+    y = np.arange(1500) % 2
+    X = np.random.RandomState(0).normal(size=(1500, 20)) + 0.6 * y[:, None]  # no attribute settles much alone
+    X[:8, 0], y[:8] = 9, 1  # but the first settles these few
+    result = reduce(X, y, algorithm, **params)
+    assert 0 < result.scores[0] <= 0.01
+    assert result.scores[-1] > 0.9
+
+
 @pytest.mark.parametrize(
     ("algorithm", "params", "dataset", "first_picks", "size", "first_scores"),
     [

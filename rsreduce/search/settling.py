@@ -18,7 +18,8 @@ class Settling:
     """Add the attribute that makes most waiting rows positive. Those are then *settled*, and not looked at again.
 
     A row is positive when a `per_row` measure counts it; its neighbors are drawn from all rows. The score is the
-    share of settled rows. The search does not stop while no row is settled.
+    share of settled rows. The search does not stop until more than `min_gain` of the rows are settled: where
+    classes overlap, the first few attributes settle only stray rows, and the large gains come later.
 
     Args:
         min_gain: Stop before a step that settles no more than this share of all rows.
@@ -58,7 +59,8 @@ class Settling:
             settled_by.clear()
             gains = path.scorer.statistic_adding(path.relation, candidates, rows_settled, waiting)
             best = path.best_among(candidates, gains)
-            if not waiting.all() and not self._is_enough(gains[best] / n_rows):
+            has_taken_off = 1 - waiting.mean() > self.min_gain + TOLERANCE
+            if has_taken_off and not self._is_enough(gains[best] / n_rows):
                 return LESSER_GAIN if self.takes_equal_gain and self.min_gain else SMALL_GAIN
             waiting[np.unpackbits(settled_by[best], count=n_rows).astype(bool)] = False
             path.pick([int(candidates[best])], float(n_rows - waiting.sum()))

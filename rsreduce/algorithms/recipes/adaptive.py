@@ -18,6 +18,7 @@ from rsreduce.search.settling import Settling
 
 _FromZero = Annotated[Number, Field(ge=0)]
 _AFTER_A_REPAIR = "a third party's program agrees once one fault in it is repaired"
+_GUARD = "going on until more than min_gain of the rows are settled"
 _OUT_OF_REACH = 2.0  # a difference that is beyond a radius of 1
 
 
@@ -27,7 +28,13 @@ def _in_deviations(X: Array, y: Array, nominal: Array) -> Array:
     return np.where(nominal, _OUT_OF_REACH, 1 / np.where(deviation > 0, deviation, 1))
 
 
-@register("knnrs", "Wang et al. 2019", "reconstructed", f"{_AFTER_A_REPAIR}; the default k is ours")
+@register(
+    "knnrs",
+    "Wang et al. 2019",
+    "reconstructed",
+    f"{_AFTER_A_REPAIR}; the default k is ours, and so is {_GUARD}",
+    revision=2,
+)
 def knnrs(k: Size = 0.05, min_gain: _FromZero = 0.01) -> Reducer:
     """k-nearest neighborhoods: a settling search on those of the k nearest rows within one standard deviation."""
     relation = Neighborhood(k=k, inside=Neighborhood(1.0, weights=_in_deviations))
@@ -41,7 +48,13 @@ def wnrs(radius: Radius = 0.15, min_gain: MinGain = 0.0, prune: bool = False) ->
     return Reducer(relation, measures.dependency, Forward(min_gain=min_gain, prune=prune))
 
 
-@register("vrnrs", "Zhang and Zhu 2022", "confirmed", "agrees with the authors' program, in which a gap differs by 1")
+@register(
+    "vrnrs",
+    "Zhang and Zhu 2022",
+    "confirmed",
+    f"agrees with the authors' program, in which a gap differs by 1, but {_GUARD} is ours",
+    revision=2,
+)
 def vrnrs(radius: Radius = 0.16, shrink: _FromZero = 0.5, min_gain: _FromZero = 0.01) -> Reducer:
     """Variable radius: a settling search in which a row's radius shrinks as the classes around it grow unequal."""
     measure = measures.variable_radius_dependency.given(radius=radius, shrink=shrink)
