@@ -26,7 +26,7 @@ class Blocks(NamedTuple):
 
 
 class NewBlocks(NamedTuple):
-    """Blocks that are being written."""
+    """Room for the blocks that a pass leaves."""
 
     rows: Array
     ends: Array
@@ -39,12 +39,15 @@ class NewBlocks(NamedTuple):
         ends[0] = 0
         return cls(np.empty(n_rows, np.uint32), ends, np.empty(n_rows // 2, np.int32), np.zeros(2, np.int64))
 
-    def finished(self) -> Blocks | None:
-        """The blocks, or None if they did not all fit."""
-        if self.used[_ROWS] == _OVERFLOWED:
-            return None
+    def taken_out(self) -> Blocks | None:
+        """A copy of the blocks, or None if they did not all fit."""
         n_rows, n_sides = self.used.tolist()
-        return Blocks(self.rows[:n_rows], self.ends[: n_sides + 1], self.weights[: n_sides // 2])
+        if n_rows == _OVERFLOWED:
+            return None
+        return Blocks(self.rows[:n_rows].copy(), self.ends[: n_sides + 1].copy(), self.weights[: n_sides // 2].copy())
+
+    def make_empty(self) -> None:
+        self.used.fill(0)
 
 
 @inlined

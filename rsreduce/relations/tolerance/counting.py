@@ -1,10 +1,11 @@
 """Counting each row's partners in one block, under every candidate attribute at once."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rsreduce.base.compiled import inlined
+from rsreduce.base.compiled import inlined, kernel
 from rsreduce.base.lanes import aligned, prefetch
 from rsreduce.base.table import Array
 from rsreduce.data.preparation.discrete import GAP, Discrete
@@ -28,17 +29,35 @@ class Counting(NamedTuple):
 
 def counting_for(discrete: Discrete, place: Array, n_places: int, added: Array, n_subsets: int) -> Counting:
     """Zero counts under some subsets, which may be those with each of `added`."""
-    # Repeating candidates lets the loops over them run in whole vectors.
-    added = added.take(np.arange(-(-len(added) // _COUNTS_PER_LINE) * _COUNTS_PER_LINE), mode="wrap")
-    shape, codes = (n_places, max(n_subsets, len(added))), discrete.codes
+    codes, n_slots = discrete.codes, math.ceil(len(added) / _COUNTS_PER_LINE) * _COUNTS_PER_LINE
+    counts_shape, codes_shape = (n_places, max(n_subsets, n_slots)), (len(codes), n_slots)
     if len(codes) < FEWEST_ROWS_TO_ALIGN:
-        counts, packed = np.zeros(shape, np.int32), codes.take(added, axis=1)
+        counts, packed = np.zeros(counts_shape, np.int32), np.empty(codes_shape, codes.dtype)
     else:
-        counts = aligned(*shape, dtype=np.int32, make=np.zeros)
-        packed = codes.take(added, axis=1, out=aligned(len(codes), len(added), dtype=codes.dtype), mode="clip")
-    sizes = discrete.sizes[added].astype(np.uint32)
-    bin_ends = sizes.cumsum(dtype=np.uint32)
-    return Counting(counts, place, packed, np.zeros(bin_ends[-1] if len(added) else 0, np.int32), bin_ends - sizes)
+        counts, packed = aligned(*counts_shape, dtype=np.int32, make=np.zeros), aligned(*codes_shape, dtype=codes.dtype)
+    first_bin, n_bins = np.empty(n_slots, np.uint32), 0
+    if n_slots:
+        n_bins = _fill_slots(codes, discrete.sizes, added.astype(np.uint32), place, packed, first_bin)
+    return Counting(counts, place, packed, np.zeros(n_bins, np.int32), first_bin)
+
+
+@kernel
+def _fill_slots(codes: Array, sizes: Array, added: Array, place: Array, packed: Array, first_bin: Array) -> int:
+    """Copy the candidates' codes in the rows that take part, and give each its bins. Returns the number of bins.
+
+    Spare slots, which let loops run in whole vectors, repeat the last candidate.
+    """
+    n_bins, n_slots = 0, len(first_bin)
+    for slot in range(n_slots):
+        first_bin[slot] = n_bins
+        n_bins += sizes[added[min(slot, len(added) - 1)]]
+    for row in range(len(codes)):
+        if place[row] >= 0:
+            source, target = codes[row], packed[row]
+            for slot in range(len(added)):
+                target[slot] = source[added[slot]]
+            target[len(added) :] = source[added[-1]]
+    return n_bins
 
 
 @inlined

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, Self
 
 import numpy as np
@@ -17,7 +18,7 @@ from rsreduce.relations.statistics import FROM_COUNTS, FROM_PAIRS
 from rsreduce.relations.tolerance import partition
 from rsreduce.relations.tolerance.blocks import Blocks, NewBlocks
 from rsreduce.relations.tolerance.counting import counting_for
-from rsreduce.relations.tolerance.parts import workspace_for
+from rsreduce.relations.tolerance.parts import Workspace, workspace_for
 from rsreduce.relations.tolerance.splitting import split_and_count
 
 # Blocks that would outgrow these are not kept: each pass then splits the last kept ones again.
@@ -28,6 +29,7 @@ MOST_SEPARATE_REMOVALS = 32  # past this, one pass over the blocks beats a parti
 Pairs = Literal["rivals", "own class"]
 LARGEST_COUNT = 2**31 - 1
 _NO_ATTRIBUTES = np.empty(0, np.int64)
+_NO_ROOM = NewBlocks.with_room(0)  # for a pass that keeps nothing
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,15 @@ class _Universe:
 
     def __init__(self, factory: Tolerance, discrete: Discrete, labels: Array) -> None:
         self.factory, self.discrete, self.labels = factory, discrete, labels
-        self.room = min(MOST_BLOCK_ROWS, len(labels) * min(2 * len(labels), MOST_BLOCKS_PER_ROW))
-        self.workspace = workspace_for(discrete)
+        self._room = min(MOST_BLOCK_ROWS, len(labels) * min(2 * len(labels), MOST_BLOCKS_PER_ROW))
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        return workspace_for(self.discrete)
+
+    @cached_property
+    def new_blocks(self) -> NewBlocks:
+        return NewBlocks.with_room(self._room)
 
     @cached_property
     def partitioning(self) -> partition.Partitioning | None:
@@ -88,6 +97,10 @@ class _Universe:
         return rows_by_class(self.labels).astype(np.uint32)
 
     @cached_property
+    def one_group(self) -> Array:
+        return partition.one_group(self.by_class)
+
+    @cached_property
     def first_blocks(self) -> dict[Pairs, Blocks]:
         """Every pair of rivals once, by halving the classes; and every pair within a class, both ways."""
         order, starts = self.by_class, [0, *np.cumsum(np.bincount(self.labels)).tolist()]
@@ -97,7 +110,7 @@ class _Universe:
                 half = (first + last) // 2
                 rivals += [order[starts[first] : starts[half]], order[starts[half] : starts[last]]]
                 class_ranges += [(first, half), (half, last)]
-        own = [side for members in np.split(order, starts[1:-1]) for side in (members, members)]
+        own = [order[start:stop] for start, stop in pairwise(starts) for _ in ("left", "right")]
         return {"rivals": Blocks.of(rivals), "own class": Blocks.of(own)}
 
 
@@ -131,8 +144,8 @@ class ToleranceRelation(Relation):
         rows, labels, place = self.rows[kept], self.labels[kept], np.full(len(self.place), -1, np.int32)
         place[rows] = np.arange(len(rows))
         class_sizes = np.bincount(labels)
-        if not class_sizes.all():
-            labels = (np.cumsum(class_sizes > 0) - 1)[labels]
+        if np.count_nonzero(class_sizes) < len(class_sizes):
+            labels = ((class_sizes > 0).cumsum() - 1)[labels]
         return type(self)(self.universe, rows, place, labels, self.attributes, dict(self.blocks))
 
     def granules(self) -> Granules:
@@ -162,18 +175,10 @@ class ToleranceRelation(Relation):
 
     def group_entropies(self, table: partition.Partitioning, added: Array) -> Array:
         """H(D|B) with each attribute added, or with none. All the rows must take part."""
-        members, n_applied = self.groups or (partition.one_group(self.universe.by_class), 0)
-        waiting = np.array(self.attributes[n_applied:], np.uint32)
-        steps_each = len(members) * STEPS_PER_RANDOM_READ
-        if len(waiting):
-            refined = np.empty_like(members)
-            size = run_watched(partition.refine, table, members, waiting, refined, most_steps=steps_each * len(waiting))
-            members = refined[:size]
+        members, n_applied = self.groups or (self.universe.one_group, 0)
+        entropies, members = partition.entropies_with(table, members, self.attributes[n_applied:], added)
         self.groups = members, len(self.attributes)
-        sums = np.zeros(max(1, len(added)))
-        arguments = table, members, added.astype(np.uint32), sums
-        run_watched(partition.sum_entropies, *arguments, most_steps=steps_each * len(added))
-        return np.maximum(sums, 0) / len(self.rows)
+        return entropies
 
     def partners(self, pairs: Pairs, added: Array, removed: Array, rows_per_count: int = 1) -> Array:
         """Subsets × rows: each row's partners in the blocks of one kind, which are kept for the next step.
@@ -184,9 +189,12 @@ class ToleranceRelation(Relation):
             return self.partners_in(self.universe.first_blocks[pairs], added, removed, rows_per_count)
         blocks, n_applied = self.blocks.get(pairs) or (self.universe.first_blocks[pairs], 0)
         waiting = np.array(self.attributes[n_applied:], np.uint32)
-        new = NewBlocks.with_room(self.universe.room if len(waiting) else 0)
+        if not len(waiting):
+            return self._split_and_count(blocks, waiting, added, 0, _NO_ROOM, rows_per_count)
+        new = self.universe.new_blocks
+        new.make_empty()
         counts = self._split_and_count(blocks, waiting, added, 0, new, rows_per_count)
-        if len(waiting) and (finished := new.finished()) is not None:
+        if (finished := new.taken_out()) is not None:
             self.blocks[pairs] = finished, len(self.attributes)
         return counts
 
@@ -197,7 +205,7 @@ class ToleranceRelation(Relation):
             is_removed = np.zeros(self.n_attributes, bool)
             is_removed[removed] = True
             attributes = np.concatenate([removed.astype(np.uint32), attributes[~is_removed[attributes]]])
-        return self._split_and_count(blocks, attributes, added, len(removed), NewBlocks.with_room(0), rows_per_count)
+        return self._split_and_count(blocks, attributes, added, len(removed), _NO_ROOM, rows_per_count)
 
     def _split_and_count(
         self, blocks: Blocks, attributes: Array, added: Array, n_optional: int, new: NewBlocks, rows_per_count: int
@@ -252,5 +260,4 @@ class ToleranceGranules(Granules):
             return super().conditional_entropy
         if len(self._removed) == 0:
             return relation.group_entropies(table, self._added)
-        smaller = (relation.minus(each) for each in self._removed.tolist())
-        return np.concatenate([each.group_entropies(table, _NO_ATTRIBUTES) for each in smaller])
+        return partition.entropies_without(table, relation.universe.one_group, relation.attributes, self._removed)
