@@ -14,6 +14,7 @@ from rsreduce.api.problem import Problem
 from rsreduce.base.errors import listed
 from rsreduce.base.table import Array, Table
 from rsreduce.data.preparation.scaling import fitted_scaling
+from rsreduce.data.preparation.survey import surveyed
 from rsreduce.relations.base import Relation
 from rsreduce.search.auto.relevance import relevance_of
 from rsreduce.search.auto.sample import stratified_sample
@@ -76,6 +77,8 @@ def _undervalued(table: Table, squashed: Array, picked: Array) -> Array:
 
 def _nearly_empty_rows(problem: Problem, relation: Relation) -> Iterator[str]:
     table = problem.table
+    if 2 * np.count_nonzero(table.derived(surveyed).has_gap) < table.n_attributes:
+        return
     n_gaps = np.isnan(table.values).sum(axis=1)
     suspect = 2 * n_gaps >= table.n_attributes
     if not suspect.any() or suspect.mean() > 0.5:
@@ -100,14 +103,16 @@ def _nearly_empty_rows(problem: Problem, relation: Relation) -> Iterator[str]:
 
 
 def _many_categories(problem: Problem, reduct: Reduct) -> Iterator[str]:
-    table = problem.table
+    table, survey = problem.table, problem.table.derived(surveyed)
     for attribute in reduct.attributes:
-        if not table.nominal[attribute]:
+        most_values = survey.high[attribute] - survey.low[attribute] + 1
+        if not table.nominal[attribute] or most_values < SEVERAL_CATEGORIES:
             continue
         codes = table.values[:, attribute]
-        if np.fmax.reduce(codes) - np.fmin.reduce(codes) + 1 < SEVERAL_CATEGORIES:
+        if survey.has_gap[attribute]:
+            codes = codes[~np.isnan(codes)]
+        if most_values < MANY_CATEGORIES and len(codes) >= FEWEST_ROWS_PER_CATEGORY * most_values:
             continue
-        codes = codes[~np.isnan(codes)]
         n_values = len(pd.unique(codes))
         is_thin = n_values >= SEVERAL_CATEGORIES and len(codes) < FEWEST_ROWS_PER_CATEGORY * n_values
         if is_thin or (n_values >= MANY_CATEGORIES and not _is_significant(table, attribute)):
@@ -123,11 +128,12 @@ def _is_significant(table: Table, attribute: int) -> bool:
 
 def _ties(problem: Problem, reduct: Reduct) -> Iterator[str]:
     """A tie matters if it decided the whole answer, or many attributes lost it, or the measure favored none at all."""
-    described = []
+    described, is_left_out = [], np.ones(problem.table.n_attributes, bool)
+    is_left_out[list(reduct.attributes)] = False
     for attribute in reduct.attributes:
         if (tie := reduct.ties.get(attribute)) is None:
             continue
-        losers = tie.attributes[~np.isin(tie.attributes, reduct.attributes)]
+        losers = tie.attributes[is_left_out[tie.attributes]]
         is_only_pick = len(reduct.attributes) == len(problem.table.keep) + 1
         fewest_losers = 1 if is_only_pick else 2 if len(tie.attributes) == tie.n_candidates else MANY_LOSERS
         if len(losers) >= fewest_losers:

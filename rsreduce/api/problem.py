@@ -77,12 +77,14 @@ class Problem:
 
     def cuts(self, discretised: Cutting | None) -> dict[str, list[Any]]:
         """The cuts of each discretised column, by name and in the order of X."""
-        if discretised is None:
+        if discretised is None or not len(discretised.attributes):
             return {}
-        by_position = dict(sorted(zip(self.positions(discretised.attributes), discretised.cuts(), strict=True)))
-        for position, earliest in earliest_times(self.X, list(by_position)).items():
+        positions = self.positions(discretised.attributes)
+        by_position = dict(zip(positions, discretised.cuts(), strict=True))
+        for position, earliest in earliest_times(self.X, positions).items():
             by_position[position] = [time_after(earliest, days) for days in by_position[position]]
-        return dict(zip(self.encoded.names_of(by_position), by_position.values(), strict=True))
+        positions.sort()
+        return dict(zip(self.encoded.names_of(positions), map(by_position.__getitem__, positions), strict=True))
 
 
 def idle_parameters(params: Mapping[str, Any]) -> set[str]:

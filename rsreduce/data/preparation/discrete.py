@@ -10,9 +10,11 @@ from rsreduce.base.compiled import kernel
 from rsreduce.base.progress import in_slices
 from rsreduce.base.table import Array, Table
 from rsreduce.data.preparation.discretisers import GAP, Cutting, Discretiser
+from rsreduce.data.preparation.survey import cells_of, surveyed
 
 MOST_WHOLE_VALUES = 20  # a numeric attribute with more, or with a fraction, is cut into intervals
-_LARGEST_BYTE = 255  # as a first code, it stands for any number that a byte cannot hold
+_LARGEST_BYTE = 255
+_ROWS_TO_SCREEN = 3 * MOST_WHOLE_VALUES  # mostly enough to show that an attribute has more
 
 
 @dataclass(frozen=True)
@@ -26,23 +28,32 @@ class Discrete:
 
 def discretised(table: Table, discretiser: Discretiser) -> Discrete:
     """Code small whole numbers as they are and other whole numbers by their rank, and cut the rest."""
-    values = table.values
-    codes, largest, to_cut = _first_codes(values)
+    values, survey = table.values, table.derived(surveyed)
+    codes, to_cut = _plus_one_as_bytes(values), survey.has_fraction.copy()
+    largest = np.maximum(survey.high + 1, GAP)
     most_as_they_are = np.where(table.nominal, _LARGEST_BYTE - 1, MOST_WHOLE_VALUES)
-    large = np.flatnonzero(~to_cut & (largest > most_as_they_are))
-    for column in large.tolist():
+    large = (~to_cut & ((survey.low < 0) | (largest > most_as_they_are))).nonzero()[0]
+    if len(numeric := large[~table.nominal[large]]):
+        to_cut[numeric] = _n_distinct(values[:_ROWS_TO_SCREEN, numeric]) > MOST_WHOLE_VALUES
+    for column in large[~to_cut[large]].tolist():
         distinct = np.unique(values[:, column])
         to_cut[column] = not table.nominal[column] and (~np.isnan(distinct)).sum() > MOST_WHOLE_VALUES
         if not to_cut[column]:
             ranks = np.searchsorted(distinct, values[:, column]) + 1
             codes = _with_columns(codes, column, np.where(np.isnan(values[:, column]), GAP, ranks))
-    cut = np.flatnonzero(to_cut)
+            largest[column] = codes[:, column].max()
+    cut = to_cut.nonzero()[0]
     for some in _portions(cut, table.n_rows, discretiser):
-        codes = _with_columns(codes, some, discretiser.intervals(values.T[some], table.labels).T)
-    sizes = largest.astype(np.int64) + 1
-    for changed in (large, cut):
-        sizes[changed] = codes[:, changed].max(axis=0).astype(np.int64) + 1
-    return Discrete(codes, sizes, Cutting(discretiser.title, cut, partial(_cuts, values, codes, cut, discretiser)))
+        intervals = discretiser.intervals(values.T[some], table.labels)
+        codes, largest[some] = _with_columns(codes, some, intervals.T), intervals.max(axis=1)
+    cutting = Cutting(discretiser.title, cut, partial(_cuts, values, codes, cut, discretiser))
+    return Discrete(codes, largest.astype(np.int64) + 1, cutting)
+
+
+def _n_distinct(values: Array) -> Array:
+    """By column, not counting gaps; but 1 for a column of nothing else."""
+    in_order = np.sort(values, axis=0)
+    return 1 + (in_order[1:] > in_order[:-1]).sum(axis=0)
 
 
 def _portions(attributes: Array, n_rows: int, discretiser: Discretiser) -> Iterator[Array]:
@@ -64,29 +75,19 @@ def with_gaps_as_values(discrete: Discrete) -> Discrete:
     return Discrete(discrete.codes.astype(dtype) + 1, discrete.sizes + 1, discrete.cutting)
 
 
-def _first_codes(values: Array) -> tuple[Array, Array, Array]:
-    """Each value plus one as a byte, which is all that most columns need; and by column, the largest such code
-    and whether any value has a fraction.
-    """
+def _plus_one_as_bytes(values: Array) -> Array:
+    """The codes of the columns that hold only small whole numbers. The others' are to be replaced."""
     codes = np.empty(values.shape, np.uint8)
-    largest, fractional = np.zeros(values.shape[1], np.uint8), np.zeros(values.shape[1], bool)
     for rows in in_slices(*values.shape):
-        part = np.ascontiguousarray(values[rows]).view()
-        part.flags.writeable = False  # whatever the caller's array is, so that one compilation serves
-        _code_as_bytes(part, codes[rows], largest, fractional)
-    return codes, largest, fractional
+        _code_as_bytes(cells_of(values[rows]), codes[rows].ravel())
+    return codes
 
 
 @kernel
-def _code_as_bytes(values: Array, codes: Array, largest: Array, fractional: Array) -> None:
-    for row in range(len(values)):
-        for column, value in enumerate(values[row]):
-            code = np.uint8(value + 1 if 0 <= value < _LARGEST_BYTE - 1 else _LARGEST_BYTE)
-            if np.isnan(value):
-                code = np.uint8(GAP)
-            codes[row, column] = code
-            largest[column] = max(largest[column], code)
-            fractional[column] |= value > np.floor(value)
+def _code_as_bytes(cells: Array, codes: Array) -> None:
+    for index in range(len(cells)):
+        value = cells[index]
+        codes[index] = np.int32(value + 1 if (value >= 0) & (value < _LARGEST_BYTE) else GAP)
 
 
 def _with_columns(codes: Array, columns: Array | int, new: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -116,8 +117,9 @@ def cuts_between(columns: Array, intervals: Array) -> list[list[float]]:
 
 
 def _finite(padded: Array) -> list[list[float]]:
-    lengths = np.isfinite(padded).sum(axis=1).tolist()
-    return [row[:length] for row, length in zip(padded.tolist(), lengths, strict=True)]
+    is_finite = np.isfinite(padded)
+    numbers, ends = padded[is_finite].tolist(), is_finite.sum(axis=1).cumsum().tolist()
+    return [numbers[start:stop] for start, stop in pairwise([0, *ends])]
 
 
 def _quantiles(columns: Array, shares: Array) -> Array:

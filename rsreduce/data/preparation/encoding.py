@@ -1,16 +1,17 @@
 """From a user's X and y to a table, with a clear error for whatever cannot be one."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from rsreduce.base.errors import InputError, listed, unknown_name
 from rsreduce.base.table import Array, Scale, Table
-from rsreduce.data.preparation.frames import Matrix, codes_of, matrix_of
+from rsreduce.data.preparation.frames import codes_of, matrix_of
 from rsreduce.data.preparation.identifiers import find_identifiers
 from rsreduce.data.preparation.labels import labels_of
+from rsreduce.data.preparation.survey import Survey, surveyed
 
 LARGEST_VALUE = 1e150  # its square still fits a float
 
@@ -28,7 +29,9 @@ class Encoded:
     parsed: Sequence[int]  # columns of X whose text was read as numbers or dates
 
     def names_of(self, columns: Iterable[int]) -> list[str]:
-        return [f"x{column}" if isinstance(self.names, range) else str(self.names[column]) for column in columns]
+        if isinstance(self.names, range):
+            return [f"x{column}" for column in columns]
+        return [str(self.names[column]) for column in columns]
 
     def column_notes(self) -> list[str]:
         if not self.identifiers:
@@ -41,7 +44,7 @@ class Encoded:
         if self.parsed:
             names = listed(self.names_of(self.parsed))
             notes.append(f"Text read as numbers or dates: {names}. List a column under nominal if it holds codes.")
-        if unlabelled := int((~self.labelled).sum()):
+        if unlabelled := len(self.labelled) - self.table.n_rows:
             notes.append(f"Rows left out because they have no label: {unlabelled}.")
         return notes
 
@@ -53,20 +56,23 @@ def encode(
     matrix = matrix_of(X, lambda names: columns_named(nominal, names, "nominal"))
     values, names = matrix.values, matrix.names
     labels, classes = labels_of(y, X, len(values))
-    _check_magnitudes(values, names)
     declared, kept = columns_named(nominal, names, "nominal") & ~matrix.text, columns_named(keep, names, "keep")
-    identifiers = [] if keep_identifiers else [column for column in _identifiers(matrix) if not kept[column]]
+    table = Table(values, matrix.text | declared, labels, scale, keep=tuple(kept.nonzero()[0].tolist()))
+    survey = table.derived(surveyed)
+    _check_magnitudes(values, survey, names)
+    identifiers = (
+        [] if keep_identifiers else [column for column in find_identifiers(matrix, survey) if not kept[column]]
+    )
     if len(identifiers) == len(names):
         raise InputError("every column is an identifier; set keep_identifiers to use them anyway")
     # Whole numbers serve as codes already.
-    if declared.any() and (fractional := values > np.floor(values)).any():
-        values = values.copy()
-        for column in np.flatnonzero(declared & fractional.any(axis=0)):
-            values[:, column] = codes_of(values[:, column])
+    if len(to_code := (declared & survey.has_fraction).nonzero()[0]):
+        table = replace(table, values=values.copy())
+        for column in to_code:
+            table.values[:, column] = codes_of(values[:, column])
     labelled = labels >= 0
     if not labelled.all():
-        values, labels = values[labelled], labels[labelled]
-    table = Table(values, matrix.text | declared, labels, scale, keep=tuple(np.flatnonzero(kept).tolist()))
+        table = table.rows(labelled)
     positions = np.arange(len(names))
     if identifiers:
         positions = np.delete(positions, identifiers)
@@ -74,13 +80,8 @@ def encode(
     return Encoded(table, names, positions, classes, labelled, identifiers, matrix.parsed)
 
 
-def _identifiers(matrix: Matrix) -> list[int]:
-    names = None if isinstance(matrix.names, range) else matrix.names
-    return find_identifiers(matrix.values, matrix.text, matrix.dates, names)
-
-
-def _check_magnitudes(values: Array, names: Sequence[Any]) -> None:
-    if max(np.fmax.reduce(values, axis=None), -np.fmin.reduce(values, axis=None)) > LARGEST_VALUE:
+def _check_magnitudes(values: Array, survey: Survey, names: Sequence[Any]) -> None:
+    if max(survey.high.max(), -survey.low.min()) > LARGEST_VALUE:
         row, column = np.argwhere(np.abs(values) > LARGEST_VALUE)[0]
         value = values[row, column]
         cause = "an infinite value" if np.isinf(value) else f"{value:g}, beyond the limit of {LARGEST_VALUE:g},"

@@ -5,12 +5,13 @@ it also gives the class away.
 """
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from rsreduce.base.table import Array
+from rsreduce.data.preparation.frames import Matrix
+from rsreduce.data.preparation.survey import Survey
 
 # Below this many rows, a measurement can be distinct or in order by chance, so the rules are stricter.
 MANY_ROWS = 20
@@ -33,34 +34,41 @@ def is_named_as_identifier(name: Any) -> bool:
     return bool(_IDENTIFIER_NAME.fullmatch(" ".join(re.findall(r"[^\W_]+|#", words))))
 
 
-def find_identifiers(values: Array, text: Array, dates: Array, names: Sequence[Any] | None) -> list[int]:
-    """The positions of the identifiers.
-
-    Args:
-        values: Rows × columns, with text as codes.
-        text: Which columns are nominal by their type.
-        dates: Which columns hold dates. Those are measurements, even when in order.
-        names: The columns' names, if they have any.
-    """
-    # The first rows rule out nearly every column of numbers, which matters when there are 200,000.
-    head = values[:MANY_ROWS]
-    spans = np.fmax.reduce(head) - np.fmin.reduce(head)
-    whole = ~text & ~dates & ~(head > np.floor(head)).any(axis=0) & ~(spans < len(head) / 4)
-    steps = np.diff(head, axis=0)
-    counting = 4 * np.maximum((steps == 1).sum(axis=0), (steps == -1).sum(axis=0)) >= len(steps)
-    counting[counting] = 4 * (np.diff(np.sort(head[:, counting], axis=0), axis=0) == 0).sum(axis=0) <= len(steps)
+def find_identifiers(matrix: Matrix, survey: Survey) -> list[int]:
+    """The positions of the identifiers. Dates are measurements, even when in order."""
+    values, has_names = matrix.values, not isinstance(matrix.names, range)
+    # Cheap tests rule out nearly every column of numbers first, which matters when there are 200,000.
+    spans = survey.high - survey.low
+    is_spread = (spans >= _narrowest_span(values)) | np.isnan(values[0])  # first rows that are gaps show nothing
+    whole = is_spread & ~(matrix.text | matrix.dates | survey.has_fraction)
+    has_room = survey.has_gap | (spans + 1 >= NEARLY_ALL * min(len(values), _ROWS_TO_SCREEN))  # for distinct numbers
+    may_count = whole & has_room
+    if len(others := may_count[1:].nonzero()[0] + 1):
+        may_count[others] = _starts_by_counting(values[:MANY_ROWS, others])
     found = []
-    for column in np.flatnonzero(text | whole).tolist():
-        named = names is not None and is_named_as_identifier(names[column])
-        if text[column]:
+    for column in (matrix.text | (whole if has_names else may_count)).nonzero()[0].tolist():
+        named = has_names and is_named_as_identifier(matrix.names[column])
+        if matrix.text[column]:
             is_identifier = _names_the_rows(values[:, column], named)
-        elif named or counting[column] or column == 0:
-            is_identifier = _numbers_the_rows(values, column, named, has_names=names is not None)
         else:
-            is_identifier = False
+            is_identifier = (named or may_count[column]) and _numbers_the_rows(values, column, named, has_names)
         if is_identifier:
             found.append(column)
     return found
+
+
+def _narrowest_span(values: Array) -> float:
+    """How far apart record numbers must lie within the first rows."""
+    return min(len(values), MANY_ROWS) / 4
+
+
+def _starts_by_counting(head: Array) -> Array:
+    """For each column of the first rows: whether a quarter of its steps count up, or down, and few values repeat."""
+    steps = head[1:] - head[:-1]
+    counts = 4 * np.maximum((steps == 1).sum(axis=0), (steps == -1).sum(axis=0)) >= len(steps)
+    if counts.any():
+        counts[counts] = 4 * (np.diff(np.sort(head[:, counts], axis=0), axis=0) == 0).sum(axis=0) <= len(steps)
+    return counts
 
 
 def _names_the_rows(codes: Array, named: bool) -> bool:
@@ -76,10 +84,13 @@ def _names_the_rows(codes: Array, named: bool) -> bool:
 
 def _numbers_the_rows(values: Array, column: int, named: bool, has_names: bool) -> bool:
     """Whole numbers that are record numbers by their name, their order or their place."""
+    head = values[:MANY_ROWS, column]
+    if np.fmax.reduce(head) - np.fmin.reduce(head) < _narrowest_span(values):
+        return False
     if not named and _share_distinct(values[:_ROWS_TO_SCREEN, column]) < NEARLY_ALL:
         return False
     numbers = values[~np.isnan(values[:, column]), column]
-    if len(numbers) < 2 or (numbers % 1).any():
+    if len(numbers) < 2:
         return False
     is_short, steps = len(numbers) < MANY_ROWS, np.diff(numbers)
     if named:

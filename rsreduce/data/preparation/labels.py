@@ -29,17 +29,26 @@ def labels_of(y: Any, X: Any, n_rows: int) -> tuple[Array, list[Any]]:
     labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
     if labels.shape not in ((n_rows,), (n_rows, 1)):
         raise InputError(f"{name} must hold one label for each of {n_rows} rows, but its shape is {labels.shape}")
-    codes, classes = pd.factorize(labels.ravel(), sort=True)
+    codes, classes = _numbered(labels.ravel())
     if len(classes) < 2:
         found = f"one class only, {classes.tolist()[0]!r}" if len(classes) else "no labels"
         raise InputError(f"{name} has {found}; a reduct needs two classes to tell apart")
     numbers = classes.astype(float) if infer_dtype(classes) in NUMBER_KINDS else np.zeros(0)
     if np.isinf(numbers).any():
         raise InputError(f"{name} holds an infinite value")
-    many, mostly_distinct = len(classes) > _MANY_CLASSES, 2 * len(classes) > (codes >= 0).sum()
+    many, mostly_distinct = len(classes) > _MANY_CLASSES, 2 * len(classes) > np.count_nonzero(codes >= 0)
     if (many and mostly_distinct) or ((many or mostly_distinct) and (numbers % 1).any()):
         raise InputError(
             f"{name} looks {'continuous' if len(numbers) else 'like an identifier'}: it has {len(classes)} "
             f"distinct values in {n_rows} rows. Reduction needs classes; group the values into classes first"
         )
     return codes.astype(np.int64, copy=False), classes.tolist()
+
+
+def _numbered(labels: Array) -> tuple[Array, Array]:
+    """Each label's place among the sorted classes, and those. Labels that count from 0 are their own places."""
+    if labels.dtype.kind == "i" and labels.min() == 0 and labels.max() < len(labels):
+        sizes = np.bincount(labels)
+        if sizes.all():
+            return labels.astype(np.int64), np.arange(len(sizes))
+    return pd.factorize(labels, sort=True)

@@ -7,6 +7,7 @@ import numpy as np
 from rsreduce.base.errors import InputError
 from rsreduce.base.table import Array, Table
 from rsreduce.data.preparation.fisher import fisher_ranking
+from rsreduce.data.preparation.survey import surveyed
 
 
 def gaps_are_values(params: dict[str, Any]) -> bool:
@@ -16,6 +17,8 @@ def gaps_are_values(params: dict[str, Any]) -> bool:
 
 def empty_rows(table: Table) -> Array:
     """The rows that are all gaps, each of which would be everyone's neighbor."""
+    if not table.derived(surveyed).has_gap.all():
+        return np.empty(0, np.int64)
     suspects = np.flatnonzero(np.isnan(table.values[:, 0]))
     return suspects[np.isnan(table.values[suspects]).all(axis=1)]
 
