@@ -149,3 +149,12 @@ def test_text_far_down_and_in_wide_files_keeps_its_spelling(width):
     rows = [[*["1"] * width, "1.1"]] * (300_000 // width**2 + 2) + [["more", *["2"] * (width - 1), "1.10"]] * 2
     dataset = read("\n".join(map(",".join, rows)), header=False)
     assert (set(dataset.X.x0), set(dataset.y)) == ({"1", "more"}, {"1.1", "1.10"})
+
+
+def test_without_a_header_words_of_their_own_in_the_first_column_may_be_the_classes():
+    votes = " / ".join(f"{['left', 'right'][n % 2]},{'yn'[n % 3 % 2]},{'yn'[n % 5 % 2]}" for n in range(30))
+    with pytest.raises(InputError, match="looks like classes: x0"):
+        read(votes)
+    assert read(votes, target="first").y.nunique() == 2
+    board = " / ".join(f"{'xo'[n % 2]},{'xo'[n % 3 % 2]},{['won', 'lost'][n % 5 % 2]}" for n in range(30))
+    assert set(read(board).y) == {"won", "lost"}

@@ -7,6 +7,7 @@ import pandas as pd
 
 from rsreduce.base.errors import InputError
 from rsreduce.base.table import Array
+from rsreduce.data.files.cells import is_gap, is_number, text_of, tidy
 from rsreduce.data.files.sheet import Sheet
 
 USUAL_TARGET_NAMES = ("class", "target", "label", "outcome", "decision")
@@ -33,14 +34,11 @@ def default_target(sheet: Sheet, names: list[str], taken: Collection[int | None]
 
 
 def check_last_column(last: pd.Series, others: Mapping[str, Array], sheet: Sheet) -> None:
-    """Stop if another column looks more like classes than the last one does."""
-    first_name, first = next(iter(others.items()))
+    """Stop if the last column, which is about to be the target, has a rival among the `others`."""
     if not looks_like_classes(last):
         rivals = [name for name, values in others.items() if looks_like_classes(values)]
-    elif sheet.names is None and last.dtype.kind in "fi" and last.nunique() > 2:
-        # UCI's layout for letter recognition: a word, and then only numbers.
-        only_text = [name for name, values in others.items() if values.dtype == object] == [first_name]
-        rivals = [first_name] if only_text and looks_like_classes(first) else []
+    elif sheet.names is None and _may_start_with_classes(list(others.values())):
+        rivals = [next(iter(others))]
     else:
         rivals = []
     if rivals:
@@ -49,6 +47,22 @@ def check_last_column(last: pd.Series, others: Mapping[str, Array], sheet: Sheet
             f"target. Set target (--target) to it, or to a column that looks like classes: "
             + ", ".join(rivals[:_MOST_NAMED])
         )
+
+
+def _may_start_with_classes(columns: list[Array]) -> bool:
+    """UCI's layout for mushrooms, votes and letters: first come words that repeat, and that no other column has."""
+    first, *others = columns
+    if first.dtype != object or not looks_like_classes(first):
+        return False
+    values = _values_in(first)
+    if any(map(is_number, values)):
+        return False
+    return not any(other.dtype == object and _values_in(other) == values for other in others)
+
+
+def _values_in(column: Array) -> set[str]:
+    cells = {tidy(text_of(value)) for value in pd.unique(column)}
+    return {cell for cell in cells if not is_gap(cell, ())}
 
 
 def looks_like_classes(column: Array | pd.Series) -> bool:
