@@ -158,3 +158,9 @@ def test_without_a_header_words_of_their_own_in_the_first_column_may_be_the_clas
     assert read(votes, target="first").y.nunique() == 2
     board = " / ".join(f"{'xo'[n % 2]},{'xo'[n % 3 % 2]},{['won', 'lost'][n % 5 % 2]}" for n in range(30))
     assert set(read(board).y) == {"won", "lost"}
+
+
+@pytest.mark.parametrize("mark", [-99.9, "-99,9"])
+@pytest.mark.parametrize("content", ["v;class / 1,5;a / -99,9;b / 2,5;a", "v,class / 1.5,a / -99.9,b / 2.5,a"])
+def test_a_gap_may_be_marked_with_either_decimal_mark(content, mark):
+    assert read(content, missing=mark).X.v.isna().tolist() == [False, True, False]

@@ -48,7 +48,7 @@ class Roles:
         self.dropped = sorted({*dropped, *sheet.ignored} - {*self.target})
         taken = {*self.target, self.groups, *self.dropped}
         self.attributes = sorted(set(range(sheet.width)) - taken - self._spacing(given))
-        self._missing = [number_in(mark, sheet.decimal or ".") for mark in options.missing if is_number(mark)]
+        self._missing = [_value_of(mark, sheet.decimal or ".") for mark in options.missing if is_number(mark)]
 
     def _spacing(self, given: list[str]) -> set[int]:
         """The columns with neither a name nor a cell, which only space out a spreadsheet."""
@@ -119,6 +119,12 @@ class Roles:
             raise InputError("several target columns must be indicators, with a single 1 in each row")
         classes = np.array([self.names[position] for position in self.target])
         return pd.Series(classes[flags.argmax(axis=1)], name="class")
+
+
+def _value_of(mark: str, decimal: str) -> float | None:
+    """A number that marks a gap. It may be given with a point, as YAML has it, for a file with decimal commas."""
+    value = number_in(mark, decimal)
+    return number_in(mark, "." if decimal == "," else ",") if value is None else value
 
 
 def _frame_of(columns: dict[str, Any]) -> pd.DataFrame:
