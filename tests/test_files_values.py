@@ -164,3 +164,12 @@ def test_without_a_header_words_of_their_own_in_the_first_column_may_be_the_clas
 @pytest.mark.parametrize("content", ["v;class / 1,5;a / -99,9;b / 2,5;a", "v,class / 1.5,a / -99.9,b / 2.5,a"])
 def test_a_gap_may_be_marked_with_either_decimal_mark(content, mark):
     assert read(content, missing=mark).X.v.isna().tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("options", [{}, {"decimal": ","}])
+def test_a_workbooks_own_numbers_keep_their_value_beside_text_with_decimal_commas(options):
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([["typed", "text", "class"], [1.234, "1,5", "a"], [2.125, 3.125, "b"]]):
+            sheet.write_row(row, 0, cells)
+    assert read(buffer.getvalue(), "t.xlsx", **options).X.to_numpy().tolist() == [[1.234, 1.5], [2.125, 3.125]]

@@ -8,7 +8,7 @@ from typing import Any
 
 from rsreduce.base import limits
 from rsreduce.base.errors import InputError, unknown_name
-from rsreduce.data.files.cells import text_of
+from rsreduce.data.files.cells import decimal_mark, text_of
 from rsreduce.data.files.header import Row
 from rsreduce.data.files.options import FileOptions
 from rsreduce.data.files.sheet import Sheet, parsing
@@ -31,7 +31,15 @@ def read_workbook(path: Path, options: FileOptions) -> Sheet:
         pages = [page for page in pages if page.width > 1] or pages[:1]
         if len(pages) > 1:
             raise InputError(f"it has several tables; set sheet to one of: {', '.join(page.name for page in pages)}")
-    sheet = sheet_of_rows(_side_by_side([_rows_of(page, merges, options.skip) for page in pages]), options)
+    grids = [page.to_python(skip_empty_area=False) for page in pages]
+    texts = {cell for grid in grids for row in grid[options.skip :] for cell in row if isinstance(cell, str)}
+    if options.decimal is None and decimal_mark(texts, separator=None) == ",":
+        options = options.model_copy(update={"decimal": ","})
+    rows = [
+        _rows_of(grid, page.merged_cell_ranges if merges else [], options)
+        for grid, page in zip(grids, pages, strict=True)
+    ]
+    sheet = sheet_of_rows(_side_by_side(rows), options)
     if len(known) > 1 and not options.sheet:
         sheet.notes.append(f"Read from sheet {pages[0].name!r}.")
     return sheet
@@ -51,13 +59,19 @@ def _check_size(path: Path) -> None:
                 limits.check_table_size(int(last_cell[2]), n_columns)
 
 
-def _rows_of(page: Any, merges: bool, skip: int) -> list[Row]:
-    rows = [list(map(text_of, row)) for row in page.to_python(skip_empty_area=False)]
+def _with_decimal_comma(cell: object) -> str:
+    return text_of(cell).replace(".", ",") if isinstance(cell, float) else text_of(cell)
+
+
+def _rows_of(grid: list[list[Any]], merged_ranges: Any, options: FileOptions) -> list[Row]:
+    """The cells as text. Numbers get the decimal mark of those typed as text, or 1.234 could be read as 1234."""
+    as_text = _with_decimal_comma if options.decimal == "," else text_of
+    rows = [list(map(as_text, row)) for row in grid]
     filled = [any(map(str.strip, cells)) for cells in rows]
-    for (top, left), (bottom, _) in page.merged_cell_ranges if merges else []:
+    for (top, left), (bottom, _) in merged_ranges:
         for row in range(top + 1, min(bottom + 1, len(rows))):
             rows[row][left : left + 1] = rows[top][left : left + 1]  # a cell merged downwards speaks for each row
-    return [(row + 1, rows[row]) for row in range(skip, len(rows)) if filled[row]]
+    return [(row + 1, rows[row]) for row in range(options.skip, len(rows)) if filled[row]]
 
 
 def _side_by_side(pages: list[list[Row]]) -> Iterator[Row]:
