@@ -102,7 +102,8 @@ def _sheet_of(variables: dict[str, Any], options: FileOptions) -> Sheet:
     sheet = sheet_of_frame(table)
     if len(variables) > 1:
         sheet.notes.append(f"Read from the variable {name}.")
-    if options.labels or any(target in (sheet.names or []) for target in options.target):
+    own_columns = {column.casefold() for column in sheet.names or []}
+    if options.labels or any(str(target).casefold() in own_columns for target in options.target):
         return sheet
     labels = _labels_beside(name, variables, table, options)
     if labels is not None:
