@@ -17,6 +17,8 @@ from sklearn.naive_bayes import GaussianNB
 
 from rsreduce import InputError
 from rsreduce.api.experiments import PartlyFailedError, load_results, run
+from rsreduce.experiment.cases import load_case
+from rsreduce.experiment.plan import make_plan
 
 pytestmark = pytest.mark.usefixtures("cli")
 
@@ -192,3 +194,22 @@ def test_in_a_jupyter_kernel_on_two_workers(tmp_path):
     before, after = json.loads(Path("sizes.json").read_text())
     assert (before[:3], after[:3]) == ([2, 1, 3], [4, 1, 3])
     assert 1 < before[3] == after[3] <= 13
+
+
+def table_in_memory(entry):
+    plan = make_plan(SMALL | {"datasets": [entry]})
+    return load_case(plan, plan.cases[0])
+
+
+def test_labels_and_subjects_that_are_given_apart_are_no_attributes():
+    frame = pd.DataFrame({"a": np.arange(24) % 5, "who": np.arange(24) % 6, "kind": ["ill", "well"] * 12})
+    loaded = table_in_memory({"data": frame, "target": frame.kind, "groups": frame.who, "nominal": "all"})
+    assert (list(loaded.dataset.X), loaded.table.nominal.tolist()) == (["a"], [True])
+    namesake = frame.kind[::-1].reset_index(drop=True)
+    assert list(table_in_memory({"data": frame, "target": namesake}).dataset.X) == ["a", "who", "kind"]
+
+
+def test_a_last_column_that_is_unlike_classes_is_not_taken_for_them():
+    frame = pd.DataFrame({"kind": ["ill", "well"] * 30, "a": np.arange(60) / 7, "age": 30 + np.arange(60) % 15})
+    with pytest.raises(InputError, match="looks like classes: kind"):
+        table_in_memory(frame)

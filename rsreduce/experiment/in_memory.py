@@ -15,7 +15,8 @@ from rsreduce.base.errors import InputError
 from rsreduce.base.table import Array
 from rsreduce.data.dataset import Dataset
 from rsreduce.data.files.options import Column, FileOptions
-from rsreduce.data.files.targets import USUAL_TARGET_NAMES
+from rsreduce.data.files.sheet import Sheet
+from rsreduce.data.files.targets import check_last_column, default_target
 from rsreduce.data.preparation.encoding import columns_named
 
 # The reading options that make sense without a file.
@@ -39,6 +40,7 @@ class TableInMemory:
         """The table with its columns in their roles."""
         used = self._positions(options.drop, "drop")
         labels, groups = self.labels, self.groups
+        used += self._positions_of_copy(labels) + self._positions_of_copy(groups)
         if options.groups is not None:
             [position] = self._positions([options.groups], "groups")
             groups, used = self.frame.iloc[:, position], [*used, position]
@@ -48,7 +50,8 @@ class TableInMemory:
             [target] = self._positions(options.target, "target") or [self._default_target(used)]
             labels, used = self.frame.iloc[:, target], [*used, target]
         attributes = self.frame.copy(deep=False)
-        for position in self._positions(options.nominal, "nominal"):
+        everything = options.nominal == ["all"] and "all" not in self.frame.columns
+        for position in range(attributes.shape[1]) if everything else self._positions(options.nominal, "nominal"):
             attributes.isetitem(position, attributes.iloc[:, position].astype("category"))
         attributes = attributes.iloc[:, np.setdiff1d(np.arange(attributes.shape[1]), used)]
         return Dataset(attributes, labels, self._one_for_each_row(groups))
@@ -63,16 +66,26 @@ class TableInMemory:
         has_subjects = options.groups is not None and options.groups in self.frame.columns
         return Dataset(self.frame, labels, self.frame[options.groups].to_numpy() if has_subjects else None)
 
+    def _positions_of_copy(self, given: Any) -> list[int]:
+        """Where the table still has a column that was given apart, as in `{"data": frame, "target": frame.kind}`."""
+        name = getattr(given, "name", None)
+        if name is None:
+            return []
+        values = pd.Series(np.asarray(given))
+        namesakes = [position for position, column in enumerate(self.frame.columns) if column == name]
+        return [each for each in namesakes if values.equals(pd.Series(np.asarray(self.frame.iloc[:, each])))]
+
     def _default_target(self, used: list[int]) -> int:
-        """As for a file: the one column with a usual name, or else the last."""
-        names = {position: str(name) for position, name in enumerate(self.frame.columns) if position not in used}
-        usual = [position for position, name in names.items() if name.casefold() in USUAL_TARGET_NAMES]
-        if len(usual) == 1:
-            return usual[0]
-        if usual or not names:
-            raise InputError("set target to the column that holds the classes")
-        logger.warning("The target is %s, as the last column. Set target to choose another.", names[max(names)])
-        return max(names)
+        """By the rules for a file."""
+        names = [str(name) for name in self.frame.columns]
+        sheet = Sheet(names=names, columns=[])
+        target, is_a_guess = default_target(sheet, names, used)
+        if is_a_guess:
+            others = set(range(len(names))) - {target, *used}
+            columns = {names[each]: self.frame.iloc[:, each].to_numpy() for each in sorted(others)}
+            check_last_column(self.frame.iloc[:, target], columns, sheet)
+            logger.warning("%s", sheet.notes[-1])
+        return target
 
     def _positions(self, columns: list[Column], role: str) -> list[int]:
         names = list(self.frame.columns)

@@ -10,7 +10,7 @@ from rsreduce.base.table import Array
 from rsreduce.data.files.cells import is_gap, is_number, text_of, tidy
 from rsreduce.data.files.sheet import Sheet
 
-USUAL_TARGET_NAMES = ("class", "target", "label", "outcome", "decision")
+_USUAL_NAMES = ("class", "target", "label", "outcome", "decision")
 _FEW_CLASSES = 10
 _MOST_NAMED = 8
 
@@ -22,7 +22,7 @@ def default_target(sheet: Sheet, names: list[str], taken: Collection[int | None]
         raise InputError("it names no classes; set labels to a file that has them")
     if len(offered) == 1 and sheet.targets:
         return offered[0], False
-    named = [position for position in offered if names[position].casefold() in USUAL_TARGET_NAMES]
+    named = [position for position in offered if names[position].casefold() in _USUAL_NAMES]
     if len(named) == 1:
         sheet.notes.append(f"The target is {names[named[0]]}, by its name. Set target to choose another.")
         return named[0], False
