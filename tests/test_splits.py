@@ -209,3 +209,22 @@ def test_levels_of_noise_belong_to_one_data_set(cli):
 def test_only_a_papers_config_has_stand_ins(cli, mirror, paper):
     run(cli, datasets=["wine", "ionosphere"], algorithms="none", paper=paper)
     assert bool(rsreduce.load_results("out").manifest.cases[1].stand_in) == paper
+
+
+def test_a_subject_in_both_given_tables_is_refused_unless_the_protocol_splits_subjects(cli, pair):
+    training, test = pair[0].assign(who=np.arange(133) // 2), pair[1].assign(who=[3, *["new"] * 44])
+    training.to_csv("train.csv", index=False)
+    test.to_csv("test.csv", index=False)
+    datasets = [PAIR | {"groups": "who"}]
+    assert "both training and test rows (1 of them)" in run(cli, status=2, datasets=datasets).stderr
+    assert "both training and test rows: 1." in run(cli, datasets=datasets, protocol={"subjects": "split"}).stderr
+    for groups in ("who", -1, training.who):
+        with pytest.raises(ValueError, match="both training and test rows"):
+            loaded({"data": training, "test": test, "target": "kind", "groups": groups})
+
+
+def test_subjects_that_are_split_need_not_be_as_many_as_the_folds(cli, pair):
+    pair[0].assign(who=np.arange(133) % 2).to_csv("two.csv", index=False)
+    datasets = [{"path": "two.csv", "target": "kind", "groups": "who"}]
+    assert "2 subjects, too few" in run(cli, status=2, datasets=datasets).stderr
+    run(cli, datasets=datasets, algorithms="none", protocol={"subjects": "split"})

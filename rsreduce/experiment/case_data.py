@@ -10,6 +10,7 @@ from rsreduce.base.errors import InputError, listed
 from rsreduce.base.table import Array, Table
 from rsreduce.data import catalog
 from rsreduce.data.dataset import Dataset
+from rsreduce.data.files.cells import text_of
 from rsreduce.data.files.companion import load_companion
 from rsreduce.data.files.loading import UserFile, load_file
 from rsreduce.data.preparation.copies import copy_groups
@@ -29,6 +30,7 @@ class CaseData:
     encoded: Encoded
     test: NewRows | None = None
     n_test_copies: int = 0  # of training rows
+    n_shared_subjects: int = 0  # that have both training and test rows
     cautions: list[str] = field(default_factory=list)  # about the test rows
 
     @property
@@ -86,13 +88,14 @@ def read_case(case: Case, folder: Path) -> CaseData:
     except InputError as error:
         raise InputError(f"the test table: {error}") from None
     n_copies = _copies_of_training_rows(encoded.table.values, test.values)
-    return CaseData(dataset, encoded, test, n_copies, _cautions(test, n_copies, _shared_subjects(dataset, given)))
+    n_shared = _shared_subjects(dataset, given)
+    return CaseData(dataset, encoded, test, n_copies, n_shared, _cautions(test, n_copies, n_shared))
 
 
 def _test_dataset(case: Case, file: UserFile | None, training: Dataset, encoded: Encoded, folder: Path) -> Dataset:
     entry = case.entry
-    if isinstance(entry.test, TableInMemory):
-        return entry.test.as_test_of(training, entry)
+    if isinstance(entry.test, TableInMemory) and entry.data is not None:
+        return entry.test.as_test_of(training, entry.data.name_of_subjects(entry))
     assert file is not None  # the plan refuses a test file beside any other source
     labels_path = folder / Path(entry.test_labels).expanduser() if entry.test_labels else None
     return load_companion(folder / Path(str(entry.test)).expanduser(), file, encoded.positions.tolist(), labels_path)
@@ -106,7 +109,9 @@ def _copies_of_training_rows(training: Array, test: Array) -> int:
 def _shared_subjects(training: Dataset, test: Dataset) -> int:
     if training.groups is None or test.groups is None:
         return 0
-    return int(pd.Series(test.groups).dropna().drop_duplicates().isin(training.groups).sum())
+    # As text, since one file's subjects may all be numbers while the other's are not.
+    subjects = [{text_of(each) for each in pd.Series(table.groups).dropna().tolist()} for table in (training, test)]
+    return len(subjects[0] & subjects[1])
 
 
 def _cautions(test: NewRows, n_copies: int, n_shared_subjects: int) -> list[str]:

@@ -74,16 +74,22 @@ class LoadedCase:
         self.copies = copy_groups(self.encoded.table.values)
         self.subjects = _group_numbers(self.dataset.groups, self.encoded.labelled)
         self._subjects_and_copies = joined_groups(self.subjects, self.copies)
-        self._check_enough_to_split()
         self.data_hash = digest(self.table.values[:n_rows], self.table.nominal, self.table.labels[:n_rows])
         self._test_rows: dict[tuple[str, str, int], list[Array]] = {}
 
-    def _check_enough_to_split(self) -> None:
-        if self._subjects_and_copies is None:
+    def check_can_follow(self, protocol: Protocol) -> None:
+        """Refuse a table that cannot be split as the protocol asks."""
+        by_subject = protocol.subjects == "together" and self.subjects is not None
+        if by_subject and self.data.n_shared_subjects:
+            raise InputError(
+                f"subjects have both training and test rows ({self.data.n_shared_subjects:,} of them). Move each "
+                "to one table, or accept that with protocol: {subjects: split}"
+            )
+        groups = self._groups_under(protocol)
+        if groups is None:
             self.cv.check_enough(self.n_own_rows, "rows")
         else:
-            unit = "distinct rows" if self.subjects is None else "subjects"
-            self.cv.check_enough(len(np.unique(self._subjects_and_copies)), unit)
+            self.cv.check_enough(len(np.unique(groups)), "subjects" if by_subject else "distinct rows")
 
     def _training(self, rows: Array, source: Table, *repeat_and_fold: int) -> Training:
         entry, flip = self.case.entry, self.case.noise.get("flip", 0.0)
@@ -167,9 +173,12 @@ class LoadedCase:
 def load_case(plan: Plan, case: Case) -> LoadedCase:
     """Read or fetch a case's table. An error names the data set."""
     try:
-        return LoadedCase(case, plan.splitter_of(case), plan.folder)
+        loaded = LoadedCase(case, plan.splitter_of(case), plan.folder)
+        for protocol in plan.protocols.values():
+            loaded.check_can_follow(protocol)
     except InputError as error:
         raise InputError(f"data set {case.label}: {error}") from None
+    return loaded
 
 
 def _seed_from(*numbers: int) -> int:

@@ -1,7 +1,7 @@
 """A config given as a dict, which may hold tables and NumPy's values where a file has only text."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -56,15 +56,21 @@ class TableInMemory:
         attributes = attributes.iloc[:, np.setdiff1d(np.arange(attributes.shape[1]), used)]
         return Dataset(attributes, labels, self._one_for_each_row(groups))
 
-    def as_test_of(self, training: Dataset, options: FileOptions) -> Dataset:
+    def as_test_of(self, training: Dataset, subjects: Hashable | None) -> Dataset:
         """The table as the test rows of another, whose target and subjects it has under the same names."""
         labels, target = self.labels, getattr(training.y, "name", None)
         if labels is None:
             if target is None or target not in self.frame.columns:
                 raise InputError("give it as (X, y), or with a column named as the training table's target")
             labels = self.frame[target]
-        has_subjects = options.groups is not None and options.groups in self.frame.columns
-        return Dataset(self.frame, labels, self.frame[options.groups].to_numpy() if has_subjects else None)
+        has_subjects = subjects is not None and subjects in self.frame.columns
+        return Dataset(self.frame, labels, self.frame[subjects].to_numpy() if has_subjects else None)
+
+    def name_of_subjects(self, options: FileOptions) -> Hashable | None:
+        """The name of the column of subjects, however it was given."""
+        if options.groups is None:
+            return getattr(self.groups, "name", None)
+        return self.frame.columns[self._positions([options.groups], "groups")[0]]
 
     def _positions_of_copy(self, given: Any) -> list[int]:
         """Where the table still has a column that was given apart, as in `{"data": frame, "target": frame.kind}`."""
