@@ -147,7 +147,7 @@ def test_parquet(monkeypatch):
     assert len(set(load("long.pq", groups="who").groups)) == 4
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     for attempt in (lambda: load("t.pq"), lambda: check_output(Path("out.parquet"), [])):
-        with pytest.raises(InputError, match=r"\.\[parquet\]"):
+        with pytest.raises(InputError, match="pip install pyarrow"):
             attempt()
 
 

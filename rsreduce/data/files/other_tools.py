@@ -44,7 +44,7 @@ def require_pyarrow() -> None:
     try:
         import pyarrow  # noqa: F401
     except ImportError:
-        raise InputError('Parquet needs the pyarrow package; in the checkout, run: pip install ".[parquet]"') from None
+        raise InputError("Parquet needs the pyarrow package; run: pip install pyarrow") from None
 
 
 def read_parquet(path: Path, options: FileOptions) -> Sheet:

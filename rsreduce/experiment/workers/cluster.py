@@ -75,7 +75,7 @@ class ClusterWorkers:
         try:
             from distributed import Client
         except ImportError:
-            raise InputError('--scheduler needs Dask; in the checkout, run: pip install ".[dask]"') from None
+            raise InputError('--scheduler needs Dask; run: pip install "dask[distributed]"') from None
         # Dask logs tracebacks and warns of the very things that we put into words.
         for dask_log in map(logging.getLogger, ("distributed", "distributed.client")):
             exits.callback(dask_log.setLevel, dask_log.level)
