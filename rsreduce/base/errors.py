@@ -61,8 +61,13 @@ def listed(names: Sequence[str], most: int = 12) -> str:
 
 
 def unknown_name(kind: str, name: object, valid: Iterable[str]) -> str:
-    """Say that `name` is not a known `kind`, and which valid name is nearest."""
+    """Say that `name` is not a known `kind`, and which valid name is nearest.
+
+    >>> unknown_name("column", "BRCA3", ["TP53", "BRCA1"])
+    "unknown column 'BRCA3'; did you mean 'BRCA1'? Valid: TP53, BRCA1"
+    """
     names = list(valid)
-    nearest = get_close_matches(str(name).lower(), names, n=1)
-    hint = f"; did you mean {nearest[0]!r}?" if nearest else "."
-    return f"unknown {kind} {name!r}{hint} Valid: {', '.join(names[:50]) or 'none'}"
+    by_lower_case = {each.lower(): each for each in names}
+    nearest = get_close_matches(str(name).lower(), by_lower_case, n=1)
+    hint = f"; did you mean {by_lower_case[nearest[0]]!r}?" if nearest else "."
+    return f"unknown {kind} {name!r}{hint} Valid: {listed(names, most=50) or 'none'}"
