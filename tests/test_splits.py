@@ -228,3 +228,10 @@ def test_subjects_that_are_split_need_not_be_as_many_as_the_folds(cli, pair):
     datasets = [{"path": "two.csv", "target": "kind", "groups": "who"}]
     assert "2 subjects, too few" in run(cli, status=2, datasets=datasets).stderr
     run(cli, datasets=datasets, algorithms="none", protocol={"subjects": "split"})
+
+
+def test_an_exported_table_and_the_template_do_not_share_a_name(cli):
+    entry = {"name": "wine", "label": "reducts", "params": {"nrs": {"radius": 0.1}}}
+    assert cli("folds", write_config(datasets=entry), "--out", "folds").exit_code == 0
+    assert len(pd.read_csv("folds/reducts-0.csv")) == 178
+    assert "check" in pd.read_csv("folds/reducts.csv")

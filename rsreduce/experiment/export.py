@@ -24,13 +24,14 @@ def exported_files(plan: Plan) -> dict[str, bytes]:
         if "flip" in case.noise:
             raise InputError(f"{case.label} has other labels in every training fold, so it cannot be exported")
         loaded = load_case(plan, case)
-        name = re.sub(r"[^\w.=-]+", "_", case.label)
-        if f"{name}.mat".lower() in map(str.lower, files):
-            name += f"-{len(files)}"
         folds = np.zeros((loaded.table.n_rows, loaded.cv.repeats), int)  # 0 for a row that a repeat does not test
         for repeat, fold in loaded.split_numbers():
             folds[loaded.test_rows(protocol, repeat)[fold], repeat] = fold + 1
-        files |= {f"{name}.{kind}": content for kind, content in _tables(loaded, folds).items()}
+        name, tables = re.sub(r"[^\w.=-]+", "_", case.label), _tables(loaded, folds)
+        taken = {each.lower() for each in (*files, TEMPLATE)}
+        if any(f"{name}.{ending}".lower() in taken for ending in tables):
+            name += f"-{len(files)}"
+        files |= {f"{name}.{ending}": content for ending, content in tables.items()}
         trainings = [loaded.split(protocol, *numbers).training for numbers in loaded.split_numbers()]
         if not loaded.data.test:
             trainings.append(loaded.whole_table)
@@ -39,6 +40,7 @@ def exported_files(plan: Plan) -> dict[str, bytes]:
 
 
 def _tables(loaded: LoadedCase, folds: np.ndarray) -> dict[str, bytes]:
+    """The content of a data set's files, by their endings."""
     table, names = loaded.table, loaded.encoded.names_of(loaded.encoded.positions)
     variables = {
         "X": table.values,

@@ -12,7 +12,7 @@ from rsreduce.algorithms.registry import ParameterError
 from rsreduce.base import limits
 from rsreduce.base.errors import InputError, unknown_name
 from rsreduce.data import catalog
-from rsreduce.data.files.options import FileOptions
+from rsreduce.data.files.options import FileOptions, as_list
 from rsreduce.experiment.classifiers import Classifier, classifier_named
 from rsreduce.experiment.config import NOISE_KINDS, Config, DatasetEntry, Prefilter, Protocol, validated
 from rsreduce.experiment.config_file import ConfigFile, read_config
@@ -91,9 +91,8 @@ def make_plan(
 def plan_without_algorithms(config: str | Path) -> Plan:
     """For the data and folds alone, which may be wanted before a file of reducts exists."""
     file = read_config(config)
-    datasets = file.content.get("datasets")
-    if isinstance(datasets, list):
-        datasets = [each | {"params": {}} if isinstance(each, dict) else each for each in datasets]
+    entries = as_list(file.content.get("datasets"))
+    datasets: list[Any] = [each | {"params": {}} if isinstance(each, dict) else each for each in entries]
     return plan_of(
         replace(file, content=file.content | {"datasets": datasets, "algorithms": "none", "compare_with": None})
     )
