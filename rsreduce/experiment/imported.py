@@ -1,6 +1,5 @@
 """Reducts that another program computed on exported folds."""
 
-import csv
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +9,7 @@ from rsreduce.algorithms.registry import Algorithm, ParameterError
 from rsreduce.algorithms.traits import Traits
 from rsreduce.algorithms.user.answers import checked_columns
 from rsreduce.base.errors import InputError
+from rsreduce.base.formulas import original_text
 from rsreduce.data.files.delimited import read_rows
 from rsreduce.data.files.options import FileOptions
 from rsreduce.search.reducer import Reduct
@@ -38,7 +38,10 @@ class Imported(Algorithm):
         written_check, attributes = self.lines[place]
         if written_check != check:
             raise InputError("a line's check does not match: the data or the folds have changed since the export")
-        numbers = [float(number) for number in re.findall(r"[^\s,;\[\]]+", attributes)]
+        try:
+            numbers = [float(number) for number in re.findall(r"[^\s,;\[\]]+", attributes)]
+        except ValueError:
+            raise InputError(f"attributes should be numbers from 1, but are {attributes[:60]!r}") from None
         return Reduct(checked_columns(numbers, n_attributes, first=1), "read from a file")
 
 
@@ -72,7 +75,7 @@ def imported_algorithm(params: dict[str, Any], folder: Path, dataset: str) -> Im
         attributes = " ".join(
             [attributes, *(cell for cell, title in zip(row, header, strict=True) if not title)]
         ).strip()
-        if name.removeprefix("'") != dataset or not attributes:
+        if original_text(name) != dataset or not attributes:
             continue
         if not (repeat.isdecimal() and fold.isdecimal()) or (int(repeat), int(fold)) in lines:
             raise InputError(
@@ -86,9 +89,10 @@ def imported_algorithm(params: dict[str, Any], folder: Path, dataset: str) -> Im
 
 def _read(folder: Path, name: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The header, and each row with its line number, all of one width."""
+    path = folder / Path(name).expanduser()
     try:
-        rows = [(line, cells) for line, cells in read_rows(folder / name, FileOptions()) if "".join(cells).strip()]
-    except (OSError, UnicodeError, csv.Error, InputError) as error:
+        rows = [(line, cells) for line, cells in read_rows(path, FileOptions()) if "".join(cells).strip()]
+    except (OSError, UnicodeError, InputError) as error:
         raise InputError(f"cannot read {name}: {error}") from None
     width = max((len(cells) for _, cells in rows), default=0)
     rows = [(line, [cell.strip() for cell in cells] + [""] * (width - len(cells))) for line, cells in rows]
