@@ -173,3 +173,14 @@ def test_a_workbooks_own_numbers_keep_their_value_beside_text_with_decimal_comma
         for row, cells in enumerate([["typed", "text", "class"], [1.234, "1,5", "a"], [2.125, 3.125, "b"]]):
             sheet.write_row(row, 0, cells)
     assert read(buffer.getvalue(), "t.xlsx", **options).X.to_numpy().tolist() == [[1.234, 1.5], [2.125, 3.125]]
+
+
+def test_a_wide_tables_nominal_columns_are_read_as_each_would_be_alone():
+    random = np.random.RandomState(0)
+    kinds = [["0", "1", "2.0", "?"], ["Yes", "yes", "no"], ["7", "007", "-9"], ["0.5", "NA", "-9"]]
+    columns = [random.choice(kinds[number % 4], 8) for number in range(120)]
+    text = pd.DataFrame(np.transpose(columns)).add_prefix("v").assign(label=list("ab") * 4).to_csv(index=False)
+    wide = read(text, nominal="all", missing=-9, header=True)
+    for name, cells in zip(wide.X, columns, strict=True):
+        pd.testing.assert_series_equal(wide.X[name], column(cells, nominal="v", missing=-9, header=True).rename(name))
+    assert sum("Read as one" in note for note in wide.notes) == sum({"Yes", "yes"} <= set(cells) for cells in columns)

@@ -49,6 +49,7 @@ class Roles:
         taken = {*self.target, self.groups, *self.dropped}
         self.attributes = sorted(set(range(sheet.width)) - taken - self._spacing(given))
         self._missing = [_value_of(mark, sheet.decimal or ".") for mark in options.missing if is_number(mark)]
+        self._categories_of_cells: dict[tuple[str, ...], pd.Categorical] = {}
 
     def _spacing(self, given: list[str]) -> set[int]:
         """The columns with neither a name nor a cell, which only space out a spreadsheet."""
@@ -101,13 +102,29 @@ class Roles:
         if self._target_is_a_guess:
             check_last_column(y, {self.names[each]: self.columns[each] for each in self.attributes}, self.sheet)
         names = _numbered([self.names[position] for position in self.attributes])
-        columns = {}
-        for name, position in zip(names, self.attributes, strict=True):
-            values = self.read(position, position in self.nominal)
-            nominal = position in self.nominal or values.dtype == object
-            columns[name] = pd.Categorical(whole_as_integers(values)) if nominal else values
+        columns = dict(zip(names, map(self._attribute, self.attributes), strict=True))
         groups = None if self.groups is None else self.read(self.groups)
         return Dataset(_frame_of(columns), y, groups, self.sheet.notes)
+
+    def _attribute(self, position: int) -> Array | pd.Categorical:
+        if position in self.nominal and self.sheet.width > _MANY_COLUMNS and not self.sheet.typed:
+            return self._categories_in_wide_table(position)
+        values = self.read(position, position in self.nominal)
+        is_nominal = position in self.nominal or values.dtype == object
+        return pd.Categorical(whole_as_integers(values)) if is_nominal else values
+
+    def _categories_in_wide_table(self, position: int) -> pd.Categorical:
+        """Thousands of columns hold the same few cells, such as 0, 1 and 2, so each list of them is read once."""
+        cell_of_row, distinct = pd.factorize(self.columns[position])
+        cells = tuple(distinct)
+        if cells in self._categories_of_cells:
+            return self._categories_of_cells[cells].take(cell_of_row)
+        n_notes = len(self.sheet.notes)
+        categories = pd.Categorical(whole_as_integers(self.read(position)))
+        if len(self.sheet.notes) == n_notes:  # a note names its column, so the next column needs its own
+            first_rows = np.unique(cell_of_row, return_index=True)[1]
+            self._categories_of_cells[cells] = categories.take(first_rows)
+        return categories
 
     def labels(self) -> pd.Series:
         if len(self.target) == 1:

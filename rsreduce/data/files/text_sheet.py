@@ -46,20 +46,21 @@ class TextSheet(Sheet):
     def width(self) -> int:
         return self.n_columns
 
-    def _parse(self, **settings: Any) -> list[Array]:
+    def _parse(self, **settings: Any) -> pd.DataFrame:
         settings |= self.dialect | _EXACTLY | {"header": None, "low_memory": self.width < _WIDE}
         with self.open_rows() as rows, warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            return [column.to_numpy() for _, column in pd.read_csv(rows, **settings).items()]
+            return pd.read_csv(rows, **settings)
 
     def read(self, as_text: Collection[int]) -> Sequence[Array]:
         if len(as_text) == self.width:
             return self.written(range(self.width))
-        columns = self._parse(
+        frame = self._parse(
             dtype=dict.fromkeys(as_text, object) if self.width < _WIDE else None,  # it costs time for every column
             na_values=_COMMON_GAPS,
             keep_default_na=False,
             decimal=self.decimal or _END_OF_CELL,  # while the mark is open, only whole numbers are taken
         )
+        columns = [column.to_numpy() for _, column in frame.items()]
         changed = []  # text in which pandas has taken some cells for gaps, numbers or truth values
         for position, column in enumerate(columns):
             if column.dtype.kind in "fiu" and position not in as_text:
@@ -71,7 +72,10 @@ class TextSheet(Sheet):
         return columns
 
     def written(self, positions: Sequence[int]) -> list[Array]:
-        return self._parse(usecols=list(positions), dtype=object, na_filter=False) if positions else []
+        if not positions:
+            return []
+        wanted = None if len(positions) == self.width else list(positions)
+        return list(self._parse(usecols=wanted, dtype=object, na_filter=False).to_numpy().T)
 
     def place(self, row: int) -> str:
         return f"{self.line_is} {self.lines[row]}"
