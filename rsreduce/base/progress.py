@@ -1,6 +1,7 @@
 """A way for the command line to watch long work without every layer passing it along."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 # Called with the number of subsets just scored, or of rows just read. A count of 0 says that work goes on.
@@ -9,6 +10,17 @@ on_progress: ContextVar[Callable[[int], object]] = ContextVar("on_progress", def
 on_pass: ContextVar[Callable[[float], object]] = ContextVar("on_pass", default=lambda _: None)
 
 CELLS_PER_SLICE = 500_000
+
+
+@contextmanager
+def listening(count: Callable[[int], object], note_pass: Callable[[float], object]) -> Iterator[None]:
+    """Inside this block, `count` stands for `on_progress` and `note_pass` for `on_pass`."""
+    counts, passes = on_progress.set(count), on_pass.set(note_pass)
+    try:
+        yield
+    finally:
+        on_progress.reset(counts)
+        on_pass.reset(passes)
 
 
 def report_pass(share: float) -> None:

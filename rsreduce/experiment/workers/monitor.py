@@ -3,11 +3,11 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 from typing import NamedTuple, Self
 
-from rsreduce.base.progress import on_pass, on_progress
+from rsreduce.base.progress import listening
 from rsreduce.base.run_progress import task_bar
 
 SLOW_SECONDS = 10.0  # a step is named in the log after this long, and again each time that it has tripled
@@ -79,14 +79,8 @@ class StepProgress:
     def restart(self) -> None:
         self._subsets, self._told_at = 0, time.monotonic()
 
-    @contextmanager
-    def listening(self) -> Iterator[None]:
-        counts, passes = on_progress.set(self._count), on_pass.set(self._maybe_tell)
-        try:
-            yield
-        finally:
-            on_progress.reset(counts)
-            on_pass.reset(passes)
+    def listening(self) -> AbstractContextManager[None]:
+        return listening(self._count, self._maybe_tell)
 
     def _count(self, subsets: int) -> None:
         self._subsets += subsets
