@@ -6,6 +6,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def bundled_folder(folder: str) -> Path:
+    """A top-level folder of the checkout, which a wheel has inside the package."""
     return (_PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent) / folder
 
 

@@ -18,7 +18,7 @@ from rsreduce.data.preparation.encoding import Encoded, encode
 from rsreduce.data.preparation.new_rows import NewRows, encode_like
 from rsreduce.data.preparation.noise import blanked, perturbed
 from rsreduce.experiment.in_memory import TableInMemory
-from rsreduce.experiment.keys import digest
+from rsreduce.experiment.keys import digest, seed_from
 from rsreduce.experiment.plan import Case
 
 
@@ -58,7 +58,7 @@ class CaseData:
         values = _damaged(table.values, table, noise, seed)
         if self.test is None:
             return replace(table, values=values)
-        test_values = _damaged(self.test.values, table, noise, int(digest(seed, "test")[:8], 16))
+        test_values = _damaged(self.test.values, table, noise, seed_from(seed, "test"))
         labels = np.concatenate([table.labels, self.test.labels])
         return replace(table, values=np.vstack([values, test_values]), labels=labels)
 

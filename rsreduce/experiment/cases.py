@@ -15,7 +15,7 @@ from rsreduce.data.preparation.noise import flipped
 from rsreduce.experiment.case_data import read_case
 from rsreduce.experiment.config import Protocol
 from rsreduce.experiment.imported import WHOLE_TABLE, Place
-from rsreduce.experiment.keys import digest
+from rsreduce.experiment.keys import digest, seed_from
 from rsreduce.experiment.plan import Case, Plan
 from rsreduce.experiment.restyling import positive_class
 from rsreduce.experiment.revisions import SHARED_REVISIONS
@@ -93,8 +93,8 @@ class LoadedCase:
 
     def _training(self, rows: Array, source: Table, *repeat_and_fold: int) -> Training:
         entry, flip = self.case.entry, self.case.noise.get("flip", 0.0)
-        seed = _seed_from(self.cv.seed, *repeat_and_fold)
-        flip_seed = _seed_from(self.noise_seed, *repeat_and_fold) if flip else 0
+        seed = seed_from(self.cv.seed, *repeat_and_fold)
+        flip_seed = seed_from(self.noise_seed, *repeat_and_fold) if flip else 0
         scaling = entry.scale, source.scaled_on is None
         options = source.keep, seed, entry.keep_empty_rows, flip, flip_seed
         key = digest(SHARED_REVISIONS["preparation"], self.data_hash, rows, scaling, options)
@@ -179,10 +179,6 @@ def load_case(plan: Plan, case: Case) -> LoadedCase:
     except InputError as error:
         raise InputError(f"data set {case.label}: {error}") from None
     return loaded
-
-
-def _seed_from(*numbers: int) -> int:
-    return int(digest(*numbers)[:8], 16)
 
 
 def _group_numbers(groups: Array | None, labelled: Array) -> Array | None:

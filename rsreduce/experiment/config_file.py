@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
+from os.path import relpath
 from pathlib import Path
 from typing import Any
 
@@ -111,6 +112,12 @@ def _read_file(name_or_path: str | PathLike[str]) -> ConfigFile:
         raise InputError(f"{path.name}{line}: {error.problem}") from None
     except (yaml.YAMLError, ValueError, OSError) as error:
         raise InputError(f"{path.name}: {error}") from None
+
+
+def relative_path(path: Path, folder: Path) -> str:
+    """The way from a folder to a file, as a config writes it. To another drive it is the whole path."""
+    path, folder = path.resolve(), folder.resolve()
+    return Path(relpath(path, folder) if path.drive == folder.drive else path).as_posix()
 
 
 def yaml_value(text: str) -> Any:

@@ -19,6 +19,11 @@ def digest(*parts: Any) -> str:
     return hashed.hexdigest()[:16]
 
 
+def seed_from(*parts: Any) -> int:
+    """A seed of 32 bits that depends on all of the parts."""
+    return int(digest(*parts)[:8], 16)
+
+
 def subset_key(attributes: Any) -> str:
     """The same for every order of the same attributes."""
     return hashlib.sha256(np.sort(attributes).astype("<i4").data).hexdigest()[:16]

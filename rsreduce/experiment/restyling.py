@@ -13,7 +13,7 @@ from rsreduce.algorithms.user.given import name_of
 from rsreduce.base.bundled_files import bundled
 from rsreduce.base.errors import InputError, listed, unknown_name
 from rsreduce.experiment.config import Config, DatasetEntry, Named, validated
-from rsreduce.experiment.config_file import ConfigFile, read_config
+from rsreduce.experiment.config_file import ConfigFile, read_config, relative_path
 from rsreduce.experiment.store import CaseInfo, Manifest
 
 _DATASET_STYLE = ("latex", "positive")
@@ -25,8 +25,7 @@ def path_from(folder: Path, config: Path | None) -> str | None:
     """The way from a results folder to the user's config file, which holds when the two are moved together."""
     if config is None or config in bundled("configs").values():
         return None
-    config, folder = config.resolve(), folder.resolve()
-    return Path(os.path.relpath(config, folder) if config.drive == folder.drive else config).as_posix()
+    return relative_path(config, folder)
 
 
 def restyled(manifest: Manifest, folder: Path, config: str | os.PathLike[str] | Mapping[str, Any] | None) -> Manifest:

@@ -1,7 +1,6 @@
 """A first config for a user's table."""
 
 import json
-import os
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from rsreduce.data.files.loading import UserFile
 from rsreduce.data.files.options import FileOptions
 from rsreduce.data.preparation.encoding import encode
+from rsreduce.experiment.config_file import relative_path
 
 _WIDE, _GENES_KEPT, _TALL = 500, 100, 3000
 
@@ -40,20 +40,15 @@ cv: {{folds: {folds}, repeats: {repeats}, seed: 0}}  # use 10 repeats for a pape
 """
 
 
-def _relative(path: Path, folder: Path) -> str:
-    same_drive = path.resolve().anchor == folder.resolve().anchor
-    return Path(os.path.relpath(path.resolve(), folder.resolve()) if same_drive else path.resolve()).as_posix()
-
-
 def starter_config(path: Path, file: UserFile, options: FileOptions, folder: Path) -> str:
     dataset, roles = file.dataset, file.roles
     table = encode(dataset.X, dataset.y).table
-    entry = {"path": _relative(path, folder)} | options.model_dump(exclude_unset=True)
+    entry = {"path": relative_path(path, folder)} | options.model_dump(exclude_unset=True)
     if roles.target:
         name = roles.names[roles.target[0]]
         entry["target"] = name if roles.sheet.names and roles.names.count(name) == 1 else roles.target[0]
     if options.labels:
-        entry["labels"] = _relative(Path(options.labels), folder)
+        entry["labels"] = relative_path(Path(options.labels), folder)
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in entry.items()]
     discrete = bool(table.nominal.all())
     units = table.n_rows if dataset.groups is None else len(np.unique(dataset.groups.astype(str)))

@@ -12,7 +12,7 @@ from rsreduce.data.files.formats import format_of, read_sheet, reading
 from rsreduce.data.files.labels import labels_by_name, labels_in_order, listed_labels
 from rsreduce.data.files.loading import UserFile
 from rsreduce.data.files.options import FileOptions
-from rsreduce.data.files.roles import Roles
+from rsreduce.data.files.roles import ColumnNames, Roles
 from rsreduce.data.files.sheet import Sheet
 
 
@@ -59,23 +59,19 @@ def _positions(first: Roles, sheet: Sheet, required: list[int], optional: list[i
         raise InputError(f"it has {sheet.width} columns, but the training file has {first.sheet.width}, and no header")
     if first.sheet.names is None or sheet.names == first.sheet.names:
         return {position: position for position in [*required, *optional]}
-    names = [name or f"x{position}" for position, name in enumerate(sheet.names or [])]
-    by_name: dict[str, list[int]] = {}
-    for position, name in enumerate(names):
-        by_name.setdefault(name.casefold(), []).append(position)
+    columns = ColumnNames(sheet)
     found: dict[int, int] = {}
     taken: set[int] = set()
     for position in [*required, *optional]:
         name = first.names[position]
-        alike = by_name.get(name.casefold(), [])
-        matching = [each for each in alike if names[each] == name] or alike
+        matching = columns.positions_of(name)
         if len(matching) > 1 or taken.intersection(matching):
             raise InputError(f"several columns are named {name!r}; give it the same header as the training file")
         if matching:
             found[position] = matching[0]
             taken.add(matching[0])
     if lacking := [first.names[position] for position in required if position not in found]:
-        raise InputError(f"it lacks the training file's {listed(lacking)}; its columns are {listed(names)}")
+        raise InputError(f"it lacks the training file's {listed(lacking)}; its columns are {listed(columns.names)}")
     return found
 
 

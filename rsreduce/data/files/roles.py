@@ -20,16 +20,29 @@ from rsreduce.data.files.targets import check_last_column, default_target
 _MANY_COLUMNS = 100
 
 
+class ColumnNames:
+    """A sheet's names, with x3 for an unnamed column at position 3."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.names = [name or f"x{position}" for position, name in enumerate(sheet.names or [""] * sheet.width)]
+        self._by_folded_name = defaultdict(list)
+        for position, name in enumerate(self.names):
+            self._by_folded_name[name.casefold()].append(position)
+
+    def positions_of(self, name: str) -> list[int]:
+        """The columns that are spelt so, or else those that are in another letter case."""
+        alike = self._by_folded_name.get(name.casefold(), [])
+        return [position for position in alike if self.names[position] == name] or alike
+
+
 class Roles:
     """`target`, `groups`, `dropped` and `attributes` are positions among the sheet's columns."""
 
     def __init__(self, sheet: Sheet, options: FileOptions) -> None:
         self.sheet, self.options = sheet, options
         given = sheet.names or [""] * sheet.width
-        self.names = [name or f"x{position}" for position, name in enumerate(given)]
-        self._by_name = defaultdict(list)
-        for position, name in enumerate(self.names):
-            self._by_name[name.casefold()].append(position)
+        self._lookup = ColumnNames(sheet)
+        self.names = self._lookup.names
         self.groups = None if options.groups is None else self._position(options.groups)
         non_samples = {name.casefold() for name in sheet.non_samples}
         dropped = set(self.positions([name for name in options.drop if str(name).casefold() not in non_samples]))
@@ -38,7 +51,7 @@ class Roles:
         if not self.target and not options.labels:
             position, self._target_is_a_guess = default_target(sheet, self.names, {*dropped, self.groups})
             self.target = [position]
-        everything = options.nominal == ["all"] and "all" not in self._by_name
+        everything = options.nominal == ["all"] and not self._lookup.positions_of("all")
         self.nominal = {*sheet.nominal, *(range(sheet.width) if everything else self.positions(options.nominal))}
         subjects = [] if self.groups is None else [self.groups]
         sample_names = dropped & {0}  # by which labels may be joined
@@ -68,8 +81,7 @@ class Roles:
 
     def _position(self, column: Column) -> int:
         if isinstance(column, str):
-            matching = self._by_name.get(tidy(column).casefold(), [])
-            matching = [position for position in matching if self.names[position] == column] or matching
+            matching = self._lookup.positions_of(tidy(column))
             if len(matching) > 1:
                 raise InputError(f"the columns at positions {matching} are all named {column!r}; give the position")
             if matching:

@@ -7,6 +7,14 @@ from scipy.sparse.csgraph import connected_components
 from rsreduce.base.table import Array
 
 
+def class_counts(labels: Array, groups: Array) -> tuple[Array, Array]:
+    """Each row's group, numbered from 0, and for groups × classes the number of rows."""
+    group_of = np.unique(groups, return_inverse=True)[1]
+    counts = np.zeros((group_of.max() + 1, labels.max() + 1))
+    np.add.at(counts, (group_of, labels), 1)
+    return group_of, counts
+
+
 def joined_groups(first: Array | None, second: Array | None) -> Array | None:
     """The smallest groups of rows that split no group of either kind."""
     if first is None or second is None:

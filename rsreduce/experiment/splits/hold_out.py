@@ -9,6 +9,7 @@ from pydantic import Field
 from rsreduce.algorithms.parameters import Number
 from rsreduce.base.table import Array
 from rsreduce.experiment.splits.base import Splitter, chosen_by
+from rsreduce.experiment.splits.groups import class_counts
 
 
 @chosen_by("test_size")
@@ -49,9 +50,7 @@ def _share_of_rows(labels: Array, share: float, random: np.random.RandomState) -
 
 def _share_of_groups(labels: Array, groups: Array, share: float, random: np.random.RandomState) -> Array:
     """Groups in a random order, each taken if that brings the test rows' classes nearer to their shares."""
-    group_of = np.unique(groups, return_inverse=True)[1]
-    members = np.zeros((group_of.max() + 1, labels.max() + 1))
-    np.add.at(members, (group_of, labels), 1)
+    group_of, members = class_counts(labels, groups)
     sizes = members.sum(axis=0)
     lacking, taken = share * sizes, []
     for group in random.permutation(len(members)):

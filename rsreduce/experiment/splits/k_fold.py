@@ -12,6 +12,7 @@ from rsreduce.algorithms.parameters import Whole
 from rsreduce.base.errors import InputError
 from rsreduce.base.table import Array
 from rsreduce.experiment.splits.base import Splitter
+from rsreduce.experiment.splits.groups import class_counts
 
 
 class KFold(Splitter):
@@ -47,13 +48,12 @@ def assign_folds(labels: Array, groups: Array | None, n_folds: int, *seed: int) 
         folds = np.empty(len(labels), int)
         folds[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % n_folds
         return folds
-    group_of = np.unique(groups, return_inverse=True)[1]
-    members = np.zeros((group_of.max() + 1, labels.max() + 1))
-    np.add.at(members, (group_of, labels), 1)
+    group_of, members = class_counts(labels, groups)
     shares, sizes = members / np.maximum(members.sum(axis=0), 1), members.sum(axis=1)
     filled, rows, fold_of = np.zeros((n_folds, shares.shape[1])), np.zeros(n_folds), np.empty(len(sizes), int)
     # Largest first, but only roughly: a strict order would give every repeat the same folds.
     for group in np.argsort(-sizes * random.uniform(0.5, 1.5, len(sizes)), kind="stable"):
+        # To the fold that has the least of this group's classes so far, and on a tie the fewest rows.
         fold = fold_of[group] = np.lexsort((rows, (filled * shares[group]).sum(axis=1)))[0]
         filled[fold] += shares[group]
         rows[fold] += sizes[group]
