@@ -16,6 +16,7 @@ _LOWEST, _HIGHEST = -708.0, 709.0  # beyond these the answer is taken as 0, or a
 _TAYLOR = tuple(1 / math.factorial(power) for power in reversed(range(14)))
 _EXPONENT_BIAS, _MANTISSA_BITS = 1023, 52
 _WHOLE_IN_LOW_BITS = 2.0**_MANTISSA_BITS  # adding this puts a whole number in a float's lowest bits
+_UNARY = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()])
 
 
 @intrinsic
@@ -24,9 +25,6 @@ def _rounded(_: Any, value: Any) -> tuple[Any, Any]:
         return builder.call(builder.module.declare_intrinsic("llvm.rint", [ir.DoubleType()], _UNARY), values)
 
     return types.float64(types.float64), generate
-
-
-_UNARY = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()])
 
 
 @intrinsic

@@ -1,4 +1,4 @@
-"""The largest inputs that are accepted. Each is well above real use, and is checked before the work starts."""
+"""The largest inputs that are accepted. Each is well above real use, and is checked as early as it is known."""
 
 from rsreduce.base.errors import InputError
 
@@ -16,6 +16,7 @@ DEEPEST_CONFIG = 20
 
 
 def check(what: str, count: int, most: int) -> None:
+    """Refuse a count above its limit. `what` is a plural noun for the message."""
     if count > most:
         raise InputError(f"too many {what}: {count:,}, where the limit is {most:,}")
 

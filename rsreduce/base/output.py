@@ -36,7 +36,7 @@ def csv_text(records: Iterable[Mapping[str, Any]], columns: Iterable[str] = ()) 
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
-    """Replace one file that the user has named. For files that we name, see `generated_files`."""
+    """Write or replace one file. For a set of them in a folder that may hold the user's, see `generated_files`."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -125,9 +125,8 @@ class DatasetEntry(Section, FileOptions):
     name: str | None = None
     path: str | None = None
     data: Annotated[TableInMemory | None, BeforeValidator(_given_from_python)] = None
-    test: Annotated[str | TableInMemory | None, BeforeValidator(_path_or_table)] = (
-        None  # rows to test on, in place of cv
-    )
+    # Rows to test on, in place of cv.
+    test: Annotated[str | TableInMemory | None, BeforeValidator(_path_or_table)] = None
     test_labels: str | None = None  # as `labels`, for the test file
     label: Label | None = None
     latex: Label | None = None  # the label as markup

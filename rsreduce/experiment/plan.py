@@ -99,7 +99,7 @@ def plan_without_algorithms(config: str | Path) -> Plan:
 
 
 def plan_of(file: ConfigFile, datasets: Sequence[str] = (), repeats: int | None = None) -> Plan:
-    """The same for a config that has been read already."""
+    """`make_plan` for a config that has been read already."""
     config = validated(file)
     if repeats:
         config = _with_repeats(config, repeats)

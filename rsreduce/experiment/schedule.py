@@ -7,6 +7,7 @@ from functools import partial
 from rsreduce.experiment.cases import LoadedCase, Training
 from rsreduce.experiment.config import Protocol
 from rsreduce.experiment.imported import WHOLE_TABLE, Imported
+from rsreduce.experiment.methods import Setting
 from rsreduce.experiment.plan import Case, Plan
 from rsreduce.experiment.report_options import AUC
 from rsreduce.experiment.store import Manifest, ReductRecord, Store
@@ -21,8 +22,17 @@ def labels_of(case: Case) -> dict[str, str]:
     return {setting.key: method.label for method in reversed(case.methods) for setting in method.settings}
 
 
+def _is_excused(leading: Setting, training: Training) -> bool:
+    """Outside the folds, a file of reducts owes nothing, and then neither does a control that follows it."""
+    if not isinstance(leading.algorithm, Imported):
+        return False
+    return training.place in (None, WHOLE_TABLE) and training.place not in leading.algorithm.lines
+
+
 @dataclass(frozen=True)
 class Schedule:
+    """The work that a plan still needs on the data sets that are loaded."""
+
     plan: Plan
     loaded: dict[str, LoadedCase]
     manifest: Manifest
@@ -61,16 +71,10 @@ class Schedule:
         if training.key in (*info.timed, *info.row_steps.values()):
             timed = {setting.key for method in methods if method.timed for setting in method.settings}
             timed -= self.store.seconds(training.key, self.manifest.host, self.manifest.timed_with).keys()
-        # Outside the folds, a file of reducts owes nothing, and then neither does a control that follows it.
-        excused = {
-            key
-            for key, setting in settings.items()
-            if isinstance(leading := settings[setting.leader or key].algorithm, Imported)
-            and training.place in (None, WHOLE_TABLE)
-            and training.place not in leading.lines
-        }
         left = [
-            setting for key, setting in settings.items() if (key not in known or key in timed) and key not in excused
+            setting
+            for key, setting in settings.items()
+            if (key not in known or key in timed) and not _is_excused(settings[setting.leader or key], training)
         ]
         sizes = {key: len(reduct.attributes) for key, reduct in known.items()}
         return Task(case.case.label, training, left, labels_of(case.case), timed, sizes)

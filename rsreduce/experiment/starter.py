@@ -10,7 +10,9 @@ from rsreduce.data.files.options import FileOptions
 from rsreduce.data.preparation.encoding import encode
 from rsreduce.experiment.config_file import relative_path
 
-_WIDE, _GENES_KEPT, _TALL = 500, 100, 3000
+_WIDE = 500  # with more attributes, the prefilter is on
+_GENES_KEPT = 100
+_TALL = 3000  # with more rows, there is one repeat
 
 _ON_DISCRETE_VALUES = "  - aripa-ipr\n  - entropy"
 _ON_NUMBERS = "  - {name: nrs, radius: {from: 0.05, to: 0.3, step: 0.05}}"
@@ -41,6 +43,7 @@ cv: {{folds: {folds}, repeats: {repeats}, seed: 0}}  # use 10 repeats for a pape
 
 
 def starter_config(path: Path, file: UserFile, options: FileOptions, folder: Path) -> str:
+    """The text of a config, to be saved in `folder`, for the table that was read from `path` with `options`."""
     dataset, roles = file.dataset, file.roles
     table = encode(dataset.X, dataset.y).table
     entry = {"path": relative_path(path, folder)} | options.model_dump(exclude_unset=True)

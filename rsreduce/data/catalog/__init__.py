@@ -87,6 +87,13 @@ def load_dataset(key: str, *, restore: Sequence[str] = ()) -> tuple[pd.DataFrame
         key: A name from `rsreduce datasets list`.
         restore: Columns to put back. Identifiers and columns that leak the label are dropped otherwise.
 
+    Returns:
+        X and y. The subjects that some data sets have are not among them: a config that names the key uses those.
+
+    Raises:
+        InputError: The key, or a column to restore, is unknown.
+        DataUnavailableError: The files could not be fetched.
+
     >>> X, y = load_dataset("wine")
     >>> X.shape, y.nunique()
     ((178, 13), 3)
@@ -96,6 +103,7 @@ def load_dataset(key: str, *, restore: Sequence[str] = ()) -> tuple[pd.DataFrame
 
 
 def load(key: str, restore: Sequence[str] = ()) -> Dataset:
+    """As `load_dataset`, with any subjects. The table is checked against the shape that the catalog states."""
     described = entry(key)
     if described.shipped and not restore:
         dataset = _shipped(described, described.shipped)

@@ -78,6 +78,7 @@ def _count_if_regular(file: IO[str], body: Body, separator: str) -> int | None:
     """The number of rows, if each line is one full row, so that pandas can read the file as it is.
 
     pandas would pad a short row without a word. This pass also refuses a table that is too large, keeping nothing.
+    With all but separators, quotes and line ends deleted, each line of such a file is the same *skeleton*.
     """
     skeleton = (separator * (body.width - 1) + "\n").encode()
     content = bytes(set(range(256)) - set(skeleton + b'"'))

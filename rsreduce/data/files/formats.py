@@ -54,6 +54,7 @@ def read_sheet(path: Path, options: FileOptions) -> Sheet:
 
 
 def format_of(path: Path, options: FileOptions) -> Format:
+    """By the file's ending, or else its first bytes, or else its first lines."""
     suffix = (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).suffix.lower()
     if suffix in _SUFFIXES:
         return _SUFFIXES[suffix]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 from rsreduce.base.errors import InputError
@@ -12,6 +12,7 @@ from rsreduce.data.files.options import FileOptions
 Row = tuple[int, list[str]]  # a line number, and the cells
 _HEAD_ROWS, _HEAD_CELLS = 12, 20_000  # the head of a table, which shows its layout, has at least both
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 60, 100
+_FEW_ROWS = 20  # too few for the values of a column of categories to repeat
 
 
 @dataclass
@@ -47,6 +48,7 @@ def _fitted(row: Row, width: int) -> Row:
 
 
 def body_of(rows: Iterable[Row], options: FileOptions) -> Body:
+    """The table among a file's rows. Only its head is read yet."""
     rest = (row for row in rows if any(map(str.strip, row[1])))
     head, n_cells = [], 0
     for row in rest:
@@ -96,6 +98,7 @@ def _is_remark(cells: list[str], width: int) -> bool:
 
 
 def _count_titles(rows: list[list[str]], width: int) -> int:
+    """How many rows stand above the table."""
     fullest = max(len(_filled(cells)) for cells in rows)
     for index, cells in enumerate(rows):
         filled = _filled(cells)
@@ -131,12 +134,42 @@ def _starts_with_names(table: list[list[str]], line: int, options: FileOptions) 
     )
 
 
+@dataclass
+class _Evidence:
+    """How the cells of the first row compare with those below them, counted over the columns."""
+
+    numbers: list[str] = field(default_factory=list)  # the cells that are numbers above numbers
+    whole_above_fractions: int = 0  # of those
+    words_above_numbers: int = 0
+    repeated: int = 0  # words that occur again below, as data do
+    unrepeated: int = 0  # words that do not, as names do not
+
+
 def _holds_names(table: list[list[str]], missing: list[str]) -> bool | None:
-    """Whether the first row holds names, or None when the cells do not say. Each column is a piece of evidence."""
+    """Whether the first row holds names, or None when the cells do not say."""
     if not table:
         return None
-    positions = range(len(table[0]))
-    numbers, words_above_numbers, unrepeated, repeated, whole_above_fractions = [], 0, 0, 0, 0
+    found = _evidence_in(table, missing)
+    if found.words_above_numbers > len(found.numbers):
+        return True
+    if found.words_above_numbers:
+        return True if found.unrepeated and not found.repeated else None
+    if not found.repeated and _numbers_may_be_names(found):
+        return None
+    if not found.numbers and not found.repeated:
+        return True
+    return False if found.repeated >= found.unrepeated else None
+
+
+def _numbers_may_be_names(found: _Evidence) -> bool:
+    """As are the 0, 1, 2, 3 that pandas gives, wavelengths, or the numbers of genes."""
+    leading, n_distinct = found.numbers[:50], len(set(found.numbers))
+    counting = any(leading == [str(start + step) for step in range(len(leading))] for start in (0, 1))
+    return n_distinct > 3 and (counting or found.whole_above_fractions == n_distinct == len(found.numbers))
+
+
+def _evidence_in(table: list[list[str]], missing: list[str]) -> _Evidence:
+    positions, found = range(len(table[0])), _Evidence()
     for position in sorted({*positions[:_SAMPLE_COLUMNS], *positions[-_SAMPLE_COLUMNS:]}):
         column = [cells[position].strip() for cells in table if position < len(cells)]
         first = tidy(column[0])
@@ -145,21 +178,13 @@ def _holds_names(table: list[list[str]], missing: list[str]) -> bool | None:
             continue
         if 2 * sum(map(is_number, below)) > len(below):
             if is_number(first):
-                numbers.append(first)
-                whole_above_fractions += first.isdecimal() and 2 * sum(map(str.isdecimal, below)) < len(below)
+                found.numbers.append(first)
+                if first.isdecimal() and 2 * sum(map(str.isdecimal, below)) < len(below):
+                    found.whole_above_fractions += 1
             elif not is_gap(first, missing) and first not in below:
-                words_above_numbers += 1
+                found.words_above_numbers += 1
         elif first in column[1:]:
-            repeated += 1
-        elif len(below) < 20 or 2 * len(set(below)) <= len(below):  # it says little if no other value repeats
-            unrepeated += 1
-    if words_above_numbers > len(numbers) or (words_above_numbers and unrepeated and not repeated):
-        return True
-    # Numbers may be names too: the 0, 1, 2, 3 that pandas gives, wavelengths, or the numbers of genes.
-    counting = any(numbers[:50] == [str(start + step) for step in range(len(numbers[:50]))] for start in (0, 1))
-    like_names = len(set(numbers)) > 3 and (counting or whole_above_fractions == len(set(numbers)) == len(numbers))
-    if words_above_numbers or (like_names and not repeated):
-        return None
-    if not numbers and not repeated:
-        return True
-    return False if repeated >= unrepeated else None
+            found.repeated += 1
+        elif len(below) < _FEW_ROWS or 2 * len(set(below)) <= len(below):  # it says little if no other value repeats
+            found.unrepeated += 1
+    return found

@@ -12,6 +12,8 @@ from rsreduce.data.files.roles import Roles
 
 @dataclass(frozen=True)
 class UserFile:
+    """A file's data set, and which of the file's columns went where."""
+
     path: Path
     dataset: Dataset
     roles: Roles

@@ -10,7 +10,10 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " ", "
 
 
 def as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [] if value is None else [value]
+    """Where a list is wanted, one value may stand for a list of it."""
+    if value is None:
+        return []
+    return value if isinstance(value, list | tuple) else [value]
 
 
 Columns = Annotated[list[Column], BeforeValidator(as_list)]

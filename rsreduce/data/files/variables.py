@@ -21,6 +21,7 @@ from rsreduce.data.files.sheet import Sheet, parsing, sheet_of_frame
 from rsreduce.data.files.targets import looks_like_classes
 
 _LABEL_NAMES = {"y", "gnd", "lab", "label", "labels", "class", "classes", "target", "targets"}
+_MATLAB_7_3 = 2  # as SciPy numbers the formats
 _R_PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 
 
@@ -28,7 +29,7 @@ def read_matlab(path: Path, options: FileOptions) -> Sheet:
     from scipy.io.matlab import loadmat, matfile_version, whosmat
 
     with parsing("a MATLAB file"):
-        if matfile_version(str(path))[0] == 2:
+        if matfile_version(str(path))[0] == _MATLAB_7_3:
             raise InputError("it is in MATLAB's 7.3 format; save it again with save('table.mat', 'X', 'Y', '-v7')")
         for _, shape, _ in whosmat(str(path)):
             limits.check("cells", int(np.prod(shape, dtype=float)), limits.MOST_CELLS)

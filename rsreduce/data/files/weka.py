@@ -53,7 +53,8 @@ def read_arff(path: Path, options: FileOptions) -> Sheet:
 
     with open_text(path, options.encoding) as file:
         starts = Counter(line.lstrip()[:2].lower() for line in lines_of(file))
-    check_table_size(sum(count for start, count in starts.items() if start[:1] not in "%@"), starts["@a"])
+    n_rows = sum(count for start, count in starts.items() if start and not start.startswith(("%", "@")))
+    check_table_size(n_rows, n_columns=starts["@a"])
     lines = _ArffLines()
     with open_text(path, options.encoding) as file, parsing("ARFF"):
         content = arff.load(map(lines.mended, file))
