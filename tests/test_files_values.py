@@ -1,10 +1,12 @@
 """Codes, dates and targets: each is read as it was meant, or reading stops."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import rdata
 import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +14,8 @@ from test_files import read
 
 from rsreduce import InputError
 from rsreduce.data.files.columns import numbers_in_text
+from rsreduce.data.files.loading import load_file
+from rsreduce.data.files.options import FileOptions
 
 pytestmark = pytest.mark.usefixtures("cli")  # for its scratch folder
 
@@ -184,3 +188,9 @@ def test_a_wide_tables_nominal_columns_are_read_as_each_would_be_alone():
     for name, cells in zip(wide.X, columns, strict=True):
         pd.testing.assert_series_equal(wide.X[name], column(cells, nominal="v", missing=-9, header=True).rename(name))
     assert sum("Read as one" in note for note in wide.notes) == sum({"Yes", "yes"} <= set(cells) for cells in columns)
+
+
+def test_a_target_in_another_case_does_not_make_attributes_of_the_labels_beside_an_r_table():
+    table = pd.DataFrame({"a": [1.5, 2.5, 3.5, 4.5], "Kind": [0.0, 1.0, 0.0, 1.0]})
+    rdata.write_rda("t.rda", {"table": table, "y": table.Kind.to_numpy()})
+    assert list(load_file(Path("t.rda"), FileOptions(target="kind")).dataset.X) == ["a"]
