@@ -1,4 +1,4 @@
-"""The work of one training set, as a worker does it. A task touches no file."""
+"""The work of one training set, as a worker does it. A task never opens the store."""
 
 import warnings
 from collections.abc import Callable, Collection
