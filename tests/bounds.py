@@ -7,6 +7,7 @@ from test_kernel_safety import ALL_KERNELS, reduct
 
 from rsreduce.base.compiled import kernel
 from rsreduce.base.lanes import LANES, load_lanes, store
+from rsreduce.experiment.linear_svm.screening import plane_between
 from rsreduce.relations.neighborhood import Neighborhood, passes, threads
 from rsreduce.relations.neighborhood.kernels import pair_bits, pair_lists
 from rsreduce.relations.tolerance import counting
@@ -68,8 +69,16 @@ def run_everything():
                     assert each.has_rival.shape == each.nearest_own.shape
 
 
+def run_the_svm():
+    for n_rows, n_columns in [(100, 1), (3000, 7)]:
+        rows = np.random.RandomState(0).rand(n_rows, n_columns)
+        plane_between(rows[:3] + 0.1, rows[3:], np.ones(2), 1e-3)
+        plane_between(rows[::2] + 0.1, rows[1::2], np.ones(2), 1e-3)
+
+
 if __name__ == "__main__":
     check_that_bounds_are_checked()
+    run_the_svm()
     run_everything()
     for module, name, value in CRAMPED:
         setattr(module, name, value)

@@ -20,9 +20,11 @@ from rsreduce.experiment.classifiers import BUILT_IN, classifier_named
 
 @pytest.mark.parametrize("n_classes", [2, 3, 7])
 @pytest.mark.parametrize("levels", [2, 5, 1000])
-@pytest.mark.parametrize("params", [{}, {"C": 100.0}, {"break_ties": True}, {"kernel": "rbf"}])
+@pytest.mark.parametrize(
+    "params", [{}, {"C": 100}, {"class_weight": "balanced"}, {"break_ties": True}, {"kernel": "rbf"}]
+)
 def test_the_svm_predicts_what_scikit_learn_does(n_classes, levels, params, tmp_path):
-    """Few levels put rows exactly on a boundary, and random labels make the votes tie."""
+    """On small tables, where nothing is screened. Few levels put rows exactly on a boundary, and the votes tie."""
     svm = classifier_named("svm", None, params, tmp_path)
     for seed in range(8):
         random = np.random.RandomState(seed)

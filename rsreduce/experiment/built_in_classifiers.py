@@ -14,13 +14,15 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.class_weight import compute_class_weight
 
 from rsreduce.algorithms.rules.induction import Induction
 from rsreduce.base.neighbor_votes import neighbor_votes
 from rsreduce.base.table import Array, Table
+from rsreduce.experiment import linear_svm
 
-_MOST_CLASSES_FOR_WEIGHTS = 50  # the margins grow with the square of this
-_ROUNDING = 1e-11  # of a margin, as a share of its terms
+_SCREENED_PARAMETERS = {"kernel", "C", "tol", "class_weight"}  # with any other, SVC gets all the rows
+_SVC_TOLERANCE = SVC().tol
 
 
 class Verdict(NamedTuple):
@@ -84,32 +86,16 @@ def _cosine_distances(points: Array, rows: Array) -> Array:
 
 
 def _svm(training: Array, labels: Array, test: Array, params: dict[str, Any]) -> Verdict:
-    params = {"random_state": 0} | params  # only `probability` draws at random
-    if params["kernel"] != "linear" or params.get("break_ties"):
-        return _fitted(SVC, training, labels, test, params)
-    # The cache, in MB, changes no result. Room for 512 rows is quicker than faulting in the default 200 MB.
-    svm = SVC(**{"cache_size": min(200, len(labels) / 512)} | params).fit(training, labels)
-    if len(svm.classes_) > _MOST_CLASSES_FOR_WEIGHTS:
-        return verdict_of(svm, test)
-    return Verdict(_linear_votes(svm, test), partial(_scores_of, svm, test))
-
-
-def _linear_votes(svm: SVC, test: Array) -> Array:
-    """`svm.predict(test)` from one weight vector for each pair of classes, instead of every support vector."""
-    n_classes = len(svm.classes_)
-    first, second = np.triu_indices(n_classes, 1)
-    margins = test @ svm.coef_.T + svm.intercept_
-    # scikit-learn turns the sign round when there are just two classes.
-    if n_classes == 2:
-        margins = -margins
-    winners = np.where(margins > 0, first, second)
-    votes = np.bincount((winners + n_classes * np.arange(len(test))[:, None]).ravel(), minlength=len(test) * n_classes)
-    predicted = svm.classes_[votes.reshape(len(test), n_classes).argmax(axis=1)]
-    # The two sums round differently, so libsvm itself decides the rows that lie on a boundary.
-    terms = (np.abs(test) @ np.abs(svm.support_vectors_).max(axis=0)) * np.abs(svm.dual_coef_).sum()
-    if (unsure := np.abs(margins).min(axis=1) <= _ROUNDING * (1 + terms)).any():
-        predicted[unsure] = svm.predict(test[unsure])
-    return predicted
+    classes, numbered = np.unique(labels, return_inverse=True)
+    is_plain = params["kernel"] == "linear" and params.keys() <= _SCREENED_PARAMETERS
+    if not is_plain or len(classes) > linear_svm.MOST_CLASSES:
+        return _fitted(SVC, training, labels, test, {"random_state": 0} | params)  # only `probability` draws at random
+    costs = np.full(len(classes), float(params["C"]))
+    if params.get("class_weight"):
+        costs *= compute_class_weight(params["class_weight"], classes=classes, y=labels)
+    margins = linear_svm.pair_margins(training, numbered, test, costs, params.get("tol", _SVC_TOLERANCE))
+    predicted = classes[linear_svm.class_votes(margins, len(classes)).argmax(axis=1)]
+    return Verdict(predicted, partial(linear_svm.decision_values, margins, len(classes)))
 
 
 def _naive_bayes(training: Array, labels: Array, test: Array, params: dict[str, Any]) -> Verdict:
@@ -144,7 +130,7 @@ def _plain(estimator: type, **defaults: Any) -> BuiltIn:
 
 BUILT_IN = {
     "knn": BuiltIn(_knn, KNeighborsClassifier, {"n_neighbors": 3, "algorithm": "brute"}, revision=2),
-    "svm": BuiltIn(_svm, SVC, {"kernel": "linear", "C": 1.0}),
+    "svm": BuiltIn(_svm, SVC, {"kernel": "linear", "C": 1.0}, revision=2),
     "cart": _plain(DecisionTreeClassifier, criterion="gini", random_state=0),
     "nb": BuiltIn(_naive_bayes, GaussianNB, {}),
     "forest": _plain(RandomForestClassifier, n_estimators=100, random_state=0),
