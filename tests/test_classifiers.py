@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 from rsreduce import InputError
 from rsreduce.base.neighbor_votes import neighbor_votes
@@ -32,6 +33,18 @@ def test_the_svm_predicts_what_scikit_learn_does(n_classes, levels, params, tmp_
         labels = 2 * random.randint(n_classes, size=60)
         expected = SVC(**{"kernel": "linear"} | params).fit(points, labels).predict(test)
         assert (svm.predict(points, labels, test) == expected).all()
+
+
+@pytest.mark.parametrize("params", [{}, {"criterion": "entropy", "max_depth": 3, "class_weight": "balanced"}])
+@pytest.mark.parametrize("levels", [3, 1000])
+def test_cart_predicts_what_scikit_learn_does(params, levels):
+    random = np.random.RandomState(levels)
+    points, test = random.randint(levels, size=(2, 300, 5)) / (levels - 1)
+    labels = 2 * random.randint(4, size=300)
+    verdict = classifier_named("cart", None, params, Path()).judge(points, labels, test)
+    tree = DecisionTreeClassifier(random_state=0, **params).fit(points, labels)
+    assert (verdict.predicted == tree.predict(test)).all()
+    assert (verdict.scores() == tree.predict_proba(test)).all()
 
 
 def literal_votes(rows, labels, point, k):

@@ -98,6 +98,16 @@ def _svm(training: Array, labels: Array, test: Array, params: dict[str, Any]) ->
     return Verdict(predicted, partial(linear_svm.decision_values, margins, len(classes)))
 
 
+def _cart(training: Array, labels: Array, test: Array, params: dict[str, Any]) -> Verdict:
+    """On a small table scikit-learn's checks take as long as the tree, which works in single precision anyway."""
+    with np.errstate(over="ignore"):
+        rows, points = np.asfortranarray(training, np.float32), np.ascontiguousarray(test, np.float32)
+    if not (np.isfinite(rows).all() and np.isfinite(points).all()):
+        return _fitted(DecisionTreeClassifier, training, labels, test, params)
+    tree = DecisionTreeClassifier(**params).fit(rows, labels, check_input=False)
+    return Verdict(tree.predict(points, check_input=False), partial(_scores_of, tree, test))
+
+
 def _naive_bayes(training: Array, labels: Array, test: Array, params: dict[str, Any]) -> Verdict:
     if (training == training[0]).all():  # every variance would be 0, so go by the classes' sizes
         return verdict_of(DummyClassifier().fit(training, labels), test)
@@ -131,7 +141,7 @@ def _plain(estimator: type, **defaults: Any) -> BuiltIn:
 BUILT_IN = {
     "knn": BuiltIn(_knn, KNeighborsClassifier, {"n_neighbors": 3, "algorithm": "brute"}, revision=2),
     "svm": BuiltIn(_svm, SVC, {"kernel": "linear", "C": 1.0}, revision=2),
-    "cart": _plain(DecisionTreeClassifier, criterion="gini", random_state=0),
+    "cart": BuiltIn(_cart, DecisionTreeClassifier, {"criterion": "gini", "random_state": 0}),
     "nb": BuiltIn(_naive_bayes, GaussianNB, {}),
     "forest": _plain(RandomForestClassifier, n_estimators=100, random_state=0),
     "lem2": BuiltIn(
