@@ -1,5 +1,6 @@
 """The two processes at the far end of a `Worker`: the keeper, and the worker that it starts."""
 
+import gc
 import importlib
 import multiprocessing
 import os
@@ -87,6 +88,7 @@ def _import_all(modules: Sequence[str]) -> None:
     for module in modules:
         with suppress(ImportError):  # the call that needs it raises the error again, to the caller
             importlib.import_module(module)
+    gc.freeze()  # modules live to the end, so collections need not go through them
 
 
 def _keep_one_worker(context: Any, arguments: tuple[Any, ...], calls: IO[bytes], replies: IO[bytes]) -> None:
