@@ -15,7 +15,7 @@ from rsreduce.relations.neighborhood.kernels import pair_lists
 SWITCHES = {
     "as they are": [],
     "short lists": [(rivals, "LONGEST_LIST", 2), (rivals, "FIRST_ROWS_AT_RISK", 1)],
-    "little room": [(pair_lists, "MOST_PAIRS", 40), (rivals, "MOST_BLOCKS_WITHOUT_BOXES", 0)],
+    "little room": [(pair_lists, "MOST_PAIRS", 40), (rivals, "FEWEST_ROWS_TO_ARRANGE", 0)],
     "threads": [(threads, "FEWEST_ROWS_PER_THREAD", 10), (rivals, "FEWEST_BLOCKS_TO_SHARE", 0)],
 }
 

@@ -89,9 +89,7 @@ class NeighborhoodGranules(Granules):
         def find() -> Array:
             passes = self._passes
             if passes.change is not Change.REMOVE and passes.relation.rivals:
-                answers = passes.relation.rivals.has_rival(passes.attributes)
-                if answers is not None:
-                    return answers
+                return passes.relation.rivals.has_rival(passes.attributes)
             has_rival, no_classes = np.zeros(self._shape, bool), np.empty((0, 0))
             self._passes.run(RIVALS, partial(ClassesMet, has_rival, no_classes, self._space.limit), mixed=True)
             return has_rival

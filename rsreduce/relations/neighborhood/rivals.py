@@ -3,10 +3,10 @@
 A row without a rival is *settled*: more attributes cannot give it one, so it is not looked at again.
 """
 
-import sys
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -16,17 +16,15 @@ from rsreduce.base.table import Array
 from rsreduce.base.watched import run_on_threads, run_watched
 from rsreduce.relations.neighborhood.kernels.boxes import near_rows_together
 from rsreduce.relations.neighborhood.kernels.distance import Space
-from rsreduce.relations.neighborhood.kernels.first_rival import GAVE_UP, Question, Seen, Sources, find_rivals
+from rsreduce.relations.neighborhood.kernels.first_rival import Question, Seen, Sources, find_rivals
+from rsreduce.relations.neighborhood.kernels.one_attribute import rivals_on_each
 from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLists, empty_lists
 from rsreduce.relations.neighborhood.kernels.rough_blocks import build_blocks, no_blocks
 from rsreduce.relations.neighborhood.threads import shares_of
 
 FEWEST_ROWS_PER_ATTRIBUTE = 4  # on a wider table, the calls for each tile cost more than the walk
-LONGEST_LIST = 256  # past this many rivals, a row's list saves little over finding them again
-# With no attribute chosen, no block can be skipped. Past this many for each row and candidate, sorting is quicker.
-MOST_BLOCKS_WITHOUT_BOXES = 4
-# Searches that could measure fewer blocks than this for each row of the table make do with the last step's order.
-FEWEST_BLOCKS_TO_ARRANGE = 64
+LONGEST_LIST = 64  # past this many rivals, a row's list saves little over finding them again
+FEWEST_ROWS_TO_ARRANGE = 2000  # a search for fewer rows makes do with an earlier step's order
 FEWEST_BLOCKS_TO_SHARE = 1_000_000  # for fewer, threads cost more than they save
 FIRST_ROWS_AT_RISK = 64  # pruning tries so many rows, and then twice as many each time
 
@@ -94,9 +92,9 @@ class RivalSearch:
         self._rough, self._chosen = rough, np.array(attributes, np.int64)
         # For each row, a number of the first attributes under which it is known to have no rival.
         self._settled_by = np.full(rough.n_rows, _UNSETTLED, np.int32)
-        self._answers: dict[int, Array] = {}  # by candidate: each row's bits for the candidate's tile
+        self._answers: dict[int, Array] = {}  # by candidate: whether each row has a rival
         self._lists, self._n_listed_under = rough.no_lists, 0  # and under how many attributes they were made
-        self._order, self._n_arranged_under = np.arange(rough.n_rows, dtype=np.uint32), -1
+        self._order, self._n_arranged_under = np.arange(rough.n_rows, dtype=np.uint32), 0
 
     def plus(self, attributes: Sequence[int]) -> "RivalSearch":
         """The search under more attributes."""
@@ -105,37 +103,32 @@ class RivalSearch:
         later = copy(self)
         later._chosen, later._answers = np.array([*self._chosen, *attributes], np.int64), {}
         if attributes[0] in self._answers:
-            has_rival = self._answer_for(attributes[0])
+            has_rival = self._answers[attributes[0]]
             later._settle(has_rival, len(self._chosen) + 1)
             if len(attributes) == 1:
-                constant = self._rough.constant_attribute
-                later._answers[constant] = has_rival.astype(np.uint32) << constant % BLOCK
+                later._answers[self._rough.constant_attribute] = has_rival
         return later
 
-    def has_rival(self, candidates: Array) -> Array | None:
-        """Candidates × rows: whether the row has a rival with the candidate added. None if sorting is quicker."""
-        by_tile: dict[int, list[int]] = {}
-        for candidate in sorted(set(candidates.tolist()) - self._answers.keys()):
-            by_tile.setdefault(candidate // BLOCK, []).append(candidate)
-        for of_tile in by_tile.values():
-            if not self._search(of_tile):
-                return None
-        has_rival = np.empty((len(candidates), self._rough.n_rows), bool)
-        for slot, candidate in enumerate(candidates.tolist()):
-            has_rival[slot] = self._answer_for(candidate)
-        return has_rival
+    def has_rival(self, candidates: Array) -> Array:
+        """Candidates × rows: whether the row has a rival with the candidate added."""
+        missing = sorted(set(candidates.tolist()) - self._answers.keys())
+        if missing and not len(self._chosen):
+            self._answers.update(zip(missing, rivals_on_each(self._rough.space, np.array(missing)), strict=True))
+        else:
+            for _, of_tile in groupby(missing, key=lambda candidate: candidate // BLOCK):
+                self._search(list(of_tile))
+        return np.array([self._answers[candidate] for candidate in candidates.tolist()])
 
-    def spare_attributes(self, candidates: Array, most_lost: int) -> tuple[list[int], int] | None:
+    def spare_attributes(self, candidates: Array, most_lost: int) -> tuple[list[int], int]:
         """As `Relation.spare_attributes`. The rows that were settled last are the likeliest to gain a rival."""
         rough, constant = self._rough, self._rough.constant_attribute
-        if self.has_rival(np.array([constant])) is None:
-            return None
+        self.has_rival(np.array([constant]))  # which settles the rows
         self._arrange()
         blocks = build_blocks(rough.space, self._order, self._chosen, np.array([constant]))
         settled_by = self._settled_by[self._order]
         settled = np.flatnonzero(settled_by != _UNSETTLED)
         settled = settled[np.argsort(-settled_by[settled], kind="stable")]
-        sources = Sources(settled, rough.no_lists, _NO_ATTRIBUTES, blocks, sys.maxsize)
+        sources = Sources(settled, rough.no_lists, _NO_ATTRIBUTES, blocks)
         kept, spare, n_lost = self._chosen, [], 0
         n_intact = len(kept)  # how many of the first attributes are all still there
         for candidate in candidates.tolist():
@@ -151,9 +144,6 @@ class RivalSearch:
                 spare.append(candidate)
         return spare, n_lost
 
-    def _answer_for(self, candidate: int) -> Array:
-        return self._answers[candidate] & (1 << candidate % BLOCK) != 0
-
     def _settle(self, has_rival: Array, n_attributes: int) -> None:
         # Into a new array, since the forerunners share the old one.
         self._settled_by = np.where(has_rival, self._settled_by, np.minimum(self._settled_by, n_attributes))
@@ -163,29 +153,26 @@ class RivalSearch:
             self._order = near_rows_together(self._rough.space, self._chosen, classes_apart=False)
             self._n_arranged_under = len(self._chosen)
 
-    def _search(self, candidates: list[int]) -> bool:
-        """Find the answers for some candidates of one tile, or give up and say so."""
+    def _search(self, candidates: list[int]) -> None:
+        """Find the answers for some candidates of one tile."""
         rough, n_rows = self._rough, self._rough.n_rows
         unsettled = self._settled_by == _UNSETTLED
         n_to_search = np.count_nonzero(unsettled & (self._lists.length == NOT_KEPT))
-        if n_to_search > FEWEST_BLOCKS_TO_ARRANGE * BLOCK or (n_to_search and self._n_arranged_under < 1):
+        if n_to_search >= FEWEST_ROWS_TO_ARRANGE or (n_to_search and not self._n_arranged_under):
             self._arrange()
         if n_to_search:
             blocks = build_blocks(rough.space, self._order, self._chosen, np.array(candidates))
         else:
             blocks = no_blocks(self._order)
-        most_blocks = sys.maxsize if len(self._chosen) else MOST_BLOCKS_WITHOUT_BOXES * n_rows * len(candidates)
         added = self._chosen[self._n_listed_under :]
-        sources = Sources(np.flatnonzero(unsettled[self._order]), self._lists, added, blocks, most_blocks)
+        sources = Sources(np.flatnonzero(unsettled[self._order]), self._lists, added, blocks)
         kept = empty_lists(n_rows, LONGEST_LIST)
         answers = _run(rough.question(self._chosen, candidates), sources, kept, n_to_search)
-        if answers is None:
-            return False
         self._lists, self._n_listed_under = kept, len(self._chosen)
-        self._answers.update(dict.fromkeys(candidates, answers))
+        for candidate in candidates:
+            self._answers[candidate] = answers & (1 << candidate % BLOCK) != 0
         if rough.constant_attribute in candidates:
-            self._settle(self._answer_for(rough.constant_attribute), len(self._chosen))
-        return True
+            self._settle(self._answers[rough.constant_attribute], len(self._chosen))
 
 
 def _first_with_rivals(question: Question, sources: Sources, enough: int) -> Array:
@@ -194,7 +181,6 @@ def _first_with_rivals(question: Question, sources: Sources, enough: int) -> Arr
     while start < len(sources.positions) and len(found) < enough:
         positions = np.sort(sources.positions[start : start + size])
         answers = _run(question, sources._replace(positions=positions), _no_room(sources.known), len(positions))
-        assert answers is not None  # there is no limit on the blocks
         found = np.append(found, positions[answers[sources.blocks.order[positions]] != 0])
         start, size = start + size, 2 * size
     return found
@@ -205,18 +191,18 @@ def _no_room(lists: PairLists) -> PairLists:
     return lists._replace(longest=-1)
 
 
-def _run(question: Question, sources: Sources, kept: PairLists, n_to_search: int) -> Array | None:
-    """For each row, the candidates under which it has a rival, or None if the search gave up."""
+def _run(question: Question, sources: Sources, kept: PairLists, n_to_search: int) -> Array:
+    """For each row, a bit for each candidate under which it has a rival."""
     answers = np.zeros(len(kept.length), np.uint32)
     most_blocks = n_to_search * len(sources.blocks.values) + len(sources.positions) * kept.longest // BLOCK
     shares = shares_of(kept, alone=most_blocks < FEWEST_BLOCKS_TO_SHARE)
     calls = [(question, sources, answers, share, _room_for_blocks()) for share in shares]
     if len(calls) > 1:
-        outcomes = run_on_threads(find_rivals, calls)
+        run_on_threads(find_rivals, calls)
     else:
         steps_per_block = len(question.chosen) + question.asked.bit_count()
-        outcomes = [run_watched(find_rivals, *calls[0], most_steps=most_blocks * steps_per_block)]
-    return None if GAVE_UP in outcomes else answers
+        run_watched(find_rivals, *calls[0], most_steps=most_blocks * steps_per_block)
+    return answers
 
 
 def _room_for_blocks() -> Seen:

@@ -43,7 +43,6 @@ from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLis
 from rsreduce.relations.neighborhood.kernels.rough_blocks import CLASS_PLACE, RoughBlocks
 from rsreduce.relations.neighborhood.kernels.walk import ROWS_PER_TURN, Share
 
-GAVE_UP = -1
 _ATTRIBUTES_BETWEEN_CHECKS = 8  # whether all of a block's rows are out of reach already
 
 
@@ -67,7 +66,6 @@ class Sources(NamedTuple):
     known: PairLists  # from an earlier step, with rounded distances
     added: Array  # the attributes chosen since
     blocks: RoughBlocks  # for rows without a list
-    most_blocks: int  # a thread gives up when it has measured more
 
 
 class Seen(NamedTuple):
@@ -79,36 +77,32 @@ class Seen(NamedTuple):
 
 
 @kernel
-def find_rivals(question: Question, sources: Sources, answers: Array, share: Share, seen: Seen, watch: Array) -> int:
-    """Set each row's answer to the candidates under which it has a rival, and keep the short lists.
-
-    Returns GAVE_UP if it did, or else 0.
-    """
+def find_rivals(question: Question, sources: Sources, answers: Array, share: Share, seen: Seen, watch: Array) -> None:
+    """Set each row's answer to the candidates under which it has a rival, and keep the short lists."""
     if is_same_metric(question.space.metric, PLAIN_EUCLIDEAN):  # as constants, for loops of its own
-        return _answer(PLAIN_EUCLIDEAN, question, sources, answers, share, seen, watch)
-    return _answer(question.space.metric, question, sources, answers, share, seen, watch)
+        _answer(PLAIN_EUCLIDEAN, question, sources, answers, share, seen, watch)
+    else:
+        _answer(question.space.metric, question, sources, answers, share, seen, watch)
 
 
 @inlined
 def _answer(
     metric: Metric, question: Question, sources: Sources, answers: Array, share: Share, seen: Seen, watch: Array
-) -> int:
-    used, n_measured, n_positions = share.first_entry, 0, len(sources.positions)
+) -> None:
+    used, n_positions = share.first_entry, len(sources.positions)
     for turn in range(share.thread * ROWS_PER_TURN, n_positions, share.n_threads * ROWS_PER_TURN):
-        if not goes_on(watch, turn, n_positions) or n_measured > sources.most_blocks:
-            return GAVE_UP
+        if not goes_on(watch, turn, n_positions):
+            return
         for position in sources.positions[turn : turn + ROWS_PER_TURN]:
             row = np.int64(sources.blocks.order[position])
             if sources.known.length[row] != NOT_KEPT:
                 count = recall(sources.known, row, question.space, sources.added, share.found)
                 still_open = _try_list(metric, question, row, share.found, count)
             else:
-                still_open, count, n_blocks = _try_blocks(metric, question, sources.blocks, position, share, seen)
-                n_measured += n_blocks
+                still_open, count = _try_blocks(metric, question, sources.blocks, position, share, seen)
             answers[row] = question.asked & ~still_open
             if count != NOT_KEPT:
                 used = keep(share.kept, used, row, share.found, count, question.maybe_near)
-    return 0
 
 
 @inlined
@@ -156,15 +150,14 @@ def _try_list(metric: Metric, question: Question, row: int, found: Any, count: i
 @inlined
 def _try_blocks(
     metric: Metric, question: Question, blocks: RoughBlocks, position: int, share: Share, seen: Seen
-) -> tuple[int, int, int]:
+) -> tuple[int, int]:
     """Search the blocks near a row, once around from its own.
 
-    Returns the candidates that stay open, the number of rivals put in `share.found` or NOT_KEPT, and the number
-    of blocks measured.
+    Returns the candidates that stay open, and the number of rivals put in `share.found` or else NOT_KEPT.
     """
     own_block, n_blocks, n_groups = position // BLOCK, len(blocks.values), len(blocks.bounds)
     centre = blocks.values[own_block, :, position % BLOCK]
-    still_open, n_measured, n_seen, n_rivals = question.asked, 0, 0, 0
+    still_open, n_seen, n_rivals = question.asked, 0, 0
     group, outer, near_groups = own_block // BLOCK, -1, 0
     for turn in range(n_groups):
         if turn:
@@ -182,22 +175,21 @@ def _try_blocks(
         while near_blocks:
             block = group * BLOCK + lowest_bit(near_blocks) % BLOCK
             near_blocks &= near_blocks - 1
-            n_measured += 1
             distances = _distances_to_rivals(metric, question, blocks, block, centre)
             rivals = bits_at_most(distances, question.maybe_near)
             if not rivals:
                 continue
             still_open = _try_block(metric, question, blocks, block, position, distances, still_open)
             if not still_open:
-                return 0, NOT_KEPT, n_measured
+                return 0, NOT_KEPT
             n_rivals += bit_count(rivals)
             if n_rivals <= share.kept.longest:
                 seen.blocks[n_seen], seen.lanes[n_seen] = block, rivals
                 store(seen.distances, n_seen * BLOCK, distances)
                 n_seen += 1
     if n_rivals > share.kept.longest:
-        return still_open, NOT_KEPT, n_measured
-    return still_open, _list_seen(blocks, seen, n_seen, share.found), n_measured
+        return still_open, NOT_KEPT
+    return still_open, _list_seen(blocks, seen, n_seen, share.found)
 
 
 @inlined

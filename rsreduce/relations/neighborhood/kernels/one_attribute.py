@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
+from rsreduce.base.lanes import if_equal
 from rsreduce.base.progress import in_slices
 from rsreduce.base.table import Array
-from rsreduce.base.watched import goes_on
+from rsreduce.base.watched import STEPS_PER_RANDOM_READ, goes_on, run_watched
 from rsreduce.relations.neighborhood.kernels.distance import Space, term
 from rsreduce.relations.neighborhood.kernels.walk import Among
 
@@ -78,3 +79,46 @@ def _record(reduction: Any, among: Among, slot: int, row: int, own: int, counts:
         for label in range(len(counts)):
             if label != own:
                 reduction.record(slot, row, label, counts[label])
+
+
+def rivals_on_each(space: Space, attributes: Array) -> Array:
+    """Attributes × rows: whether the row has a rival under that attribute alone."""
+    has_rival = np.zeros((len(attributes), len(space.labels)), bool)
+    orders = sorted_rows(space, attributes)
+    run_watched(_mark_rivals, space, attributes, orders, has_rival, most_steps=orders.size * STEPS_PER_RANDOM_READ)
+    return has_rival
+
+
+@kernel
+def _mark_rivals(space: Space, attributes: Array, orders: Array, has_rival: Array, watch: Array) -> None:
+    for slot, attribute in enumerate(attributes):
+        if not goes_on(watch, slot, len(attributes)):
+            return
+        n_present = count_present(space.columns[attribute], orders[slot])
+        present, gaps = orders[slot, :n_present], orders[slot, n_present:]
+        _mark_earlier_rivals(space, attribute, present, has_rival[slot])
+        _mark_earlier_rivals(space, attribute, present[::-1], has_rival[slot])
+        # A row with a gap is near every row. A second class among the gaps leaves no row without a rival.
+        for gap in gaps:
+            label = int(space.labels[gap])
+            start, stop = space.class_starts[label], space.class_starts[label + 1]
+            has_rival[slot, gap] = stop - start < len(space.labels)
+            if gap == gaps[0]:
+                has_rival[slot, :start], has_rival[slot, stop:] = True, True
+            elif label != space.labels[gaps[0]]:
+                has_rival[slot] = True
+                break
+
+
+@inlined
+def _mark_earlier_rivals(space: Space, attribute: int, rows: Array, has_rival: Array) -> None:
+    """Of the rows before it in a sorted order, a row's nearest of another class lies just before its class's run."""
+    column, cap = space.columns[attribute], space.caps[attribute]
+    if len(rows) == 0:
+        return
+    last_label, last_value, before_run, is_first_run = space.labels[rows[0]], 0.0, 0.0, True
+    for row in rows:
+        before_run = if_equal(space.labels[row], last_label, before_run, last_value)
+        is_first_run &= space.labels[row] == last_label
+        last_label, last_value = space.labels[row], column[row]
+        has_rival[row] |= (term(space.metric, last_value, before_run, cap) <= space.limit) & (not is_first_run)
