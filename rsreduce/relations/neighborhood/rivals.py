@@ -14,12 +14,11 @@ from rsreduce.base.lanes import BLOCK, aligned
 from rsreduce.base.progress import in_slices
 from rsreduce.base.table import Array
 from rsreduce.base.watched import run_on_threads, run_watched
-from rsreduce.relations.neighborhood.kernels.boxes import near_rows_together
 from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.first_rival import Question, Seen, Sources, find_rivals
 from rsreduce.relations.neighborhood.kernels.one_attribute import rivals_on_each
 from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLists, empty_lists
-from rsreduce.relations.neighborhood.kernels.rough_blocks import build_blocks, no_blocks
+from rsreduce.relations.neighborhood.kernels.rough_blocks import block_order, build_blocks, no_blocks
 from rsreduce.relations.neighborhood.threads import shares_of
 
 FEWEST_ROWS_PER_ATTRIBUTE = 4  # on a wider table, the calls for each tile cost more than the walk
@@ -150,7 +149,7 @@ class RivalSearch:
 
     def _arrange(self) -> None:
         if self._n_arranged_under != len(self._chosen):
-            self._order = near_rows_together(self._rough.space, self._chosen, classes_apart=False)
+            self._order = block_order(self._rough.space, self._chosen)
             self._n_arranged_under = len(self._chosen)
 
     def _search(self, candidates: list[int]) -> None:

@@ -17,7 +17,6 @@ from rsreduce.base.lanes import (
     BLOCK,
     bit_count,
     bits_at_most,
-    bits_equal,
     fill_rough_block,
     greater,
     if_equal,
@@ -151,7 +150,7 @@ def _try_list(metric: Metric, question: Question, row: int, found: Any, count: i
 def _try_blocks(
     metric: Metric, question: Question, blocks: RoughBlocks, position: int, share: Share, seen: Seen
 ) -> tuple[int, int]:
-    """Search the blocks near a row, once around from its own.
+    """Search the blocks near a row, group by group from its own.
 
     Returns the candidates that stay open, and the number of rivals put in `share.found` or else NOT_KEPT.
     """
@@ -164,14 +163,15 @@ def _try_blocks(
             group = group + 1 if group + 1 < n_groups else 0
             if outer != group // BLOCK:
                 outer = group // BLOCK
-                near_groups = _near_boxes(metric, question, blocks, blocks.outer_bounds, outer, centre)
+                to_groups = _to_boxes(metric, question, blocks, blocks.outer_bounds, outer, centre)
+                near_groups = bits_at_most(to_groups, question.maybe_near)
             if not near_groups >> group % BLOCK & 1:
                 continue
-        near_blocks = _near_boxes(metric, question, blocks, blocks.bounds, group, centre)
-        near_blocks &= _first_bits(min(BLOCK, n_blocks - group * BLOCK))
-        if turn == 0:  # the blocks before the row's own move to the upper bits, and so come last
-            before = near_blocks & _first_bits(own_block % BLOCK)
-            near_blocks = (near_blocks ^ before) | before << BLOCK
+        to_boxes = _to_boxes(metric, question, blocks, blocks.bounds, group, centre)
+        near_blocks = bits_at_most(to_boxes, question.maybe_near) & _first_bits(min(BLOCK, n_blocks - group * BLOCK))
+        # The boxes around the row are the likeliest. The others move to the upper bits, and so come last.
+        around = near_blocks & bits_at_most(to_boxes, 0.0)
+        near_blocks = around | (near_blocks ^ around) << BLOCK
         while near_blocks:
             block = group * BLOCK + lowest_bit(near_blocks) % BLOCK
             near_blocks &= near_blocks - 1
@@ -209,13 +209,10 @@ def _values(blocks: RoughBlocks, block: int, place: int) -> Any:
 
 
 @inlined
-def _near_boxes(
-    metric: Metric, question: Question, blocks: RoughBlocks, bounds: Array, group: int, centre: Array
-) -> int:
-    """A bit for each of BLOCK boxes that may hold a rival."""
+def _to_boxes(metric: Metric, question: Question, blocks: RoughBlocks, bounds: Array, group: int, centre: Array) -> Any:
+    """The distances to BLOCK boxes. That to a box of the row's own class alone is infinite."""
     low, high = _ends(bounds, group, CLASS_PLACE)
-    only_own_class = bits_equal(low, centre[CLASS_PLACE]) & bits_equal(high, centre[CLASS_PLACE])
-    distances = fill_rough_block(0.0)
+    distances = if_equal(low, high, if_equal(low, centre[CLASS_PLACE], np.inf, 0.0), 0.0)
     for each in question.chosen:
         attribute = np.uint64(each)  # an unsigned index spares Numba its test for a negative one
         place = blocks.place_of[attribute]
@@ -223,7 +220,7 @@ def _near_boxes(
         value = centre[np.uint64(place)]
         nearest_in_box = lesser(greater(value, low), high)
         distances = _with_term(metric, distances, nearest_in_box, value, question.caps[attribute])
-    return bits_at_most(distances, question.maybe_near) & ~only_own_class
+    return distances
 
 
 @inlined

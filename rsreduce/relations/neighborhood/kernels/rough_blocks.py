@@ -11,10 +11,12 @@ from rsreduce.base.compiled import inlined, kernel
 from rsreduce.base.lanes import BLOCK, aligned, greater, largest_lane, least_lane, lesser, load_rough_block
 from rsreduce.base.table import Array
 from rsreduce.base.watched import STEPS_PER_RANDOM_READ, goes_on, run_watched
-from rsreduce.relations.neighborhood.kernels.boxes import HIGH, LOW
+from rsreduce.relations.base import rows_by_class
+from rsreduce.relations.neighborhood.kernels.boxes import HIGH, LOW, near_rows_together
 from rsreduce.relations.neighborhood.kernels.distance import Space
 
 CLASS_PLACE = 0
+_ROWS_PER_RUN = 256
 
 
 class RoughBlocks(NamedTuple):
@@ -25,6 +27,18 @@ class RoughBlocks(NamedTuple):
     values: Array  # blocks × places × BLOCK; the last row repeats to fill its block
     bounds: Array  # groups × places but the candidates' × (LOW, HIGH) × BLOCK: a lane for each block of the group
     outer_bounds: Array  # the same, with a lane for each of BLOCK groups
+
+
+def block_order(space: Space, chosen: Array) -> Array:
+    """An order of the rows in which near ones lie together.
+
+    Two classes are set apart within each short run, so that a row can skip the blocks of its own class.
+    """
+    order = near_rows_together(space, chosen, classes_apart=False)
+    if len(space.class_starts) - 1 != 2:
+        return order
+    runs = np.arange(len(order), dtype=np.uint32) // _ROWS_PER_RUN
+    return order.take(rows_by_class(2 * runs + (order >= space.class_starts[1])))
 
 
 def no_blocks(order: Array) -> RoughBlocks:
