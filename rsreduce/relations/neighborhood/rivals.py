@@ -18,7 +18,12 @@ from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.first_rival import Question, Seen, Sources, find_rivals
 from rsreduce.relations.neighborhood.kernels.one_attribute import rivals_on_each
 from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLists, empty_lists
-from rsreduce.relations.neighborhood.kernels.rough_blocks import block_order, build_blocks, no_blocks
+from rsreduce.relations.neighborhood.kernels.rough_blocks import (
+    FIRST_CHOSEN_PLACE,
+    block_order,
+    build_blocks,
+    no_blocks,
+)
 from rsreduce.relations.neighborhood.threads import shares_of
 
 FEWEST_ROWS_PER_ATTRIBUTE = 4  # on a wider table, the calls for each tile cost more than the walk
@@ -81,7 +86,9 @@ class RoughSpace:
         first, power = candidates[0] // BLOCK * BLOCK, 2 if self.space.metric.squared else 1
         asked = sum(1 << (candidate - first) for candidate in candidates)
         surely_near, maybe_near = (self._radius - self._error) ** power, (self._radius + self._error) ** power
-        return Question(self.space, chosen, first, asked, self._tile(first), self._caps, surely_near, maybe_near)
+        return Question(
+            self.space, chosen, first, asked, self._tile(first), self._caps[first:], surely_near, maybe_near
+        )
 
 
 class RivalSearch:
@@ -127,19 +134,20 @@ class RivalSearch:
         settled_by = self._settled_by[self._order]
         settled = np.flatnonzero(settled_by != _UNSETTLED)
         settled = settled[np.argsort(-settled_by[settled], kind="stable")]
-        sources = Sources(settled, rough.no_lists, _NO_ATTRIBUTES, blocks)
         kept, spare, n_lost = self._chosen, [], 0
         n_intact = len(kept)  # how many of the first attributes are all still there
         for candidate in candidates.tolist():
             if len(kept) == 1:
                 break
-            n_before = min(n_intact, self._chosen.tolist().index(candidate))
-            at_risk = sources._replace(positions=settled[settled_by[settled] > n_before])
+            index = kept.tolist().index(candidate)
+            n_before, without_it = min(n_intact, index), blocks._replace(left_out=FIRST_CHOSEN_PLACE + index)
+            at_risk = Sources(settled[settled_by[settled] > n_before], rough.no_lists, _NO_ATTRIBUTES, without_it)
             question = rough.question(kept[kept != candidate], [constant])
             lost = _first_with_rivals(question, at_risk, most_lost - n_lost + 1)
             if n_lost + len(lost) <= most_lost:
                 kept, n_intact, n_lost = question.chosen, n_before, n_lost + len(lost)
                 settled = np.setdiff1d(settled, lost, assume_unique=True)
+                blocks = build_blocks(rough.space, self._order, kept, np.array([constant]))
                 spare.append(candidate)
         return spare, n_lost
 

@@ -39,7 +39,7 @@ from rsreduce.relations.neighborhood.kernels.distance import (
     term,
 )
 from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLists, keep, recall
-from rsreduce.relations.neighborhood.kernels.rough_blocks import CLASS_PLACE, RoughBlocks
+from rsreduce.relations.neighborhood.kernels.rough_blocks import CLASS_PLACE, FIRST_CHOSEN_PLACE, RoughBlocks
 from rsreduce.relations.neighborhood.kernels.walk import ROWS_PER_TURN, Share
 
 _ATTRIBUTES_BETWEEN_CHECKS = 8  # whether all of a block's rows are out of reach already
@@ -53,7 +53,7 @@ class Question(NamedTuple):
     first_attribute: int  # of the tile
     asked: int  # a bit for each candidate
     tile: Array  # rows × BLOCK: the tile's values, in single precision
-    caps: Array  # by attribute, in single precision, up to the end of the last tile
+    caps: Array  # of the tile's attributes
     surely_near: float  # a rounded distance up to this is within the limit
     maybe_near: float  # and one past this is not
 
@@ -128,7 +128,7 @@ def _is_exactly_near(question: Question, row: int, other: int, candidate: int) -
 @inlined
 def _try_list(metric: Metric, question: Question, row: int, found: Any, count: int) -> int:
     """The candidates that stay open after a row's listed rivals, each tested under all candidates at once."""
-    mine, caps = load_rough_block(question.tile, row * BLOCK), load_rough_block(question.caps, question.first_attribute)
+    mine, caps = load_rough_block(question.tile, row * BLOCK), load_rough_block(question.caps, 0)
     still_open = question.asked
     for at in range(count):
         other = np.int64(found.rows[at])
@@ -163,11 +163,11 @@ def _try_blocks(
             group = group + 1 if group + 1 < n_groups else 0
             if outer != group // BLOCK:
                 outer = group // BLOCK
-                to_groups = _to_boxes(metric, question, blocks, blocks.outer_bounds, outer, centre)
+                to_groups = _to_boxes(metric, blocks, blocks.outer_bounds, outer, centre)
                 near_groups = bits_at_most(to_groups, question.maybe_near)
             if not near_groups >> group % BLOCK & 1:
                 continue
-        to_boxes = _to_boxes(metric, question, blocks, blocks.bounds, group, centre)
+        to_boxes = _to_boxes(metric, blocks, blocks.bounds, group, centre)
         near_blocks = bits_at_most(to_boxes, question.maybe_near) & _first_bits(min(BLOCK, n_blocks - group * BLOCK))
         # The boxes around the row are the likeliest. The others move to the upper bits, and so come last.
         around = near_blocks & bits_at_most(to_boxes, 0.0)
@@ -209,17 +209,15 @@ def _values(blocks: RoughBlocks, block: int, place: int) -> Any:
 
 
 @inlined
-def _to_boxes(metric: Metric, question: Question, blocks: RoughBlocks, bounds: Array, group: int, centre: Array) -> Any:
+def _to_boxes(metric: Metric, blocks: RoughBlocks, bounds: Array, group: int, centre: Array) -> Any:
     """The distances to BLOCK boxes. That to a box of the row's own class alone is infinite."""
     low, high = _ends(bounds, group, CLASS_PLACE)
     distances = if_equal(low, high, if_equal(low, centre[CLASS_PLACE], np.inf, 0.0), 0.0)
-    for each in question.chosen:
-        attribute = np.uint64(each)  # an unsigned index spares Numba its test for a negative one
-        place = blocks.place_of[attribute]
-        low, high = _ends(bounds, group, place)
-        value = centre[np.uint64(place)]
-        nearest_in_box = lesser(greater(value, low), high)
-        distances = _with_term(metric, distances, nearest_in_box, value, question.caps[attribute])
+    for place in range(FIRST_CHOSEN_PLACE, bounds.shape[1]):
+        if place != blocks.left_out:
+            low, high = _ends(bounds, group, place)
+            value, cap = centre[np.uint64(place)], blocks.caps[np.uint64(place)]
+            distances = _with_term(metric, distances, lesser(greater(value, low), high), value, cap)
     return distances
 
 
@@ -227,14 +225,22 @@ def _to_boxes(metric: Metric, question: Question, blocks: RoughBlocks, bounds: A
 def _distances_to_rivals(metric: Metric, question: Question, blocks: RoughBlocks, block: int, centre: Array) -> Any:
     """The distances to a block's rows under the chosen attributes. Those of the row's own class are infinite."""
     distances = if_equal(_values(blocks, block, CLASS_PLACE), centre[CLASS_PLACE], np.inf, 0.0)
-    for index in range(len(question.chosen)):
-        attribute = np.uint64(question.chosen[index])
-        place = blocks.place_of[attribute]
-        values = _values(blocks, block, place)
-        distances = _with_term(metric, distances, values, centre[np.uint64(place)], question.caps[attribute])
-        if (index + 1) % _ATTRIBUTES_BETWEEN_CHECKS == 0 and not bits_at_most(distances, question.maybe_near):
-            break
-    return distances
+    start, n_places = FIRST_CHOSEN_PLACE, blocks.bounds.shape[1]
+    while True:
+        stop = min(start + _ATTRIBUTES_BETWEEN_CHECKS, n_places)
+        for place in range(start, stop):
+            if place != blocks.left_out:
+                distances = _with_place(metric, distances, blocks, block, place, centre)
+        if stop == n_places or not bits_at_most(distances, question.maybe_near):
+            return distances
+        start = stop
+
+
+@inlined
+def _with_place(metric: Metric, distances: Any, blocks: RoughBlocks, block: int, place: int, centre: Array) -> Any:
+    """The distances to a block's rows with one more attribute."""
+    index = np.uint64(place)  # an unsigned index spares Numba its test for a negative one
+    return _with_term(metric, distances, _values(blocks, block, place), centre[index], blocks.caps[index])
 
 
 @inlined
@@ -246,10 +252,8 @@ def _try_block(
     while untried:
         lane = lowest_bit(untried)
         untried &= untried - 1
-        candidate = np.uint64(question.first_attribute + lane)
-        place = blocks.place_of[candidate]
-        values = _values(blocks, block, place)
-        with_it = _with_term(metric, distances, values, centre[np.uint64(place)], question.caps[candidate])
+        place = blocks.place_of[np.uint64(question.first_attribute + lane)]
+        with_it = _with_place(metric, distances, blocks, block, place, centre)
         is_met, maybe = bits_at_most(with_it, question.surely_near) != 0, bits_at_most(with_it, question.maybe_near)
         # Only this rare case is a branch: one on `is_met` would be mispredicted.
         if is_met != (maybe != 0):

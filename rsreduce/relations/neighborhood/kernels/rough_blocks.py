@@ -15,7 +15,7 @@ from rsreduce.relations.base import rows_by_class
 from rsreduce.relations.neighborhood.kernels.boxes import HIGH, LOW, near_rows_together
 from rsreduce.relations.neighborhood.kernels.distance import Space
 
-CLASS_PLACE = 0
+CLASS_PLACE, FIRST_CHOSEN_PLACE, NO_PLACE = 0, 1, -1
 _ROWS_PER_RUN = 256
 
 
@@ -23,10 +23,12 @@ class RoughBlocks(NamedTuple):
     """A *place* holds one column in every block: first the class, then the chosen attributes, then the candidates."""
 
     order: Array  # the row at each position
-    place_of: Array  # by attribute
+    place_of: Array  # by candidate attribute
+    caps: Array  # by place
     values: Array  # blocks × places × BLOCK; the last row repeats to fill its block
     bounds: Array  # groups × places but the candidates' × (LOW, HIGH) × BLOCK: a lane for each block of the group
     outer_bounds: Array  # the same, with a lane for each of BLOCK groups
+    left_out: int = NO_PLACE  # the place of a chosen attribute that is not to count
 
 
 def block_order(space: Space, chosen: Array) -> Array:
@@ -43,22 +45,20 @@ def block_order(space: Space, chosen: Array) -> Array:
 
 def no_blocks(order: Array) -> RoughBlocks:
     """For a search that has every row's rivals in lists already."""
-    no_bounds = np.empty((0, 0, 0, 0), np.float32)
-    return RoughBlocks(order, np.empty(0, np.int64), np.empty((0, 0, 0), np.float32), no_bounds, no_bounds)
+    return RoughBlocks(order, np.empty(0, np.int64), *(np.empty((0,) * ndim, np.float32) for ndim in (1, 3, 4, 4)))
 
 
 def build_blocks(space: Space, order: Array, chosen: Array, candidates: Array) -> RoughBlocks:
     """Lay out the rows in the given order."""
     attributes, place_of = np.concatenate((chosen, candidates)), np.empty(len(space.columns), np.int64)
-    places = np.arange(1, len(attributes) + 1)
-    # In this order, so that an attribute that is both keeps the place that has bounds.
-    place_of[candidates], place_of[chosen] = places[len(chosen) :], places[: len(chosen)]
+    place_of[candidates] = np.arange(len(candidates)) + (FIRST_CHOSEN_PLACE + len(chosen))
+    caps = np.concatenate(([np.inf], space.caps[attributes]), dtype=np.float32)
     n_blocks = -(-len(order) // BLOCK)
     n_groups, n_outer = -(-n_blocks // BLOCK), -(-n_blocks // (BLOCK * BLOCK))
     values = aligned(n_blocks, len(attributes) + 1, BLOCK, dtype=np.float32)
     both_levels = aligned(n_groups + n_outer, len(chosen) + 1, 2, BLOCK, dtype=np.float32)
     both_levels[:, :, LOW], both_levels[:, :, HIGH] = np.inf, -np.inf
-    blocks = RoughBlocks(order, place_of, values, both_levels[:n_groups], both_levels[n_groups:])
+    blocks = RoughBlocks(order, place_of, caps, values, both_levels[:n_groups], both_levels[n_groups:])
     run_watched(_fill, space.columns, space.labels, attributes, blocks, most_steps=values.size * STEPS_PER_RANDOM_READ)
     return blocks
 
@@ -69,7 +69,7 @@ def _fill(columns: Array, labels: Array, attributes: Array, blocks: RoughBlocks,
     for place in range(n_places):
         if not goes_on(watch, place, n_places):
             return
-        column = labels if place == CLASS_PLACE else columns[attributes[place - 1]]
+        column = labels if place == CLASS_PLACE else columns[attributes[place - FIRST_CHOSEN_PLACE]]
         for block in range(n_blocks):
             rows, values = blocks.order[block * BLOCK : (block + 1) * BLOCK], blocks.values[block, place]
             for lane in range(len(rows)):
