@@ -1,10 +1,11 @@
 """Numeric attributes on a common scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rsreduce.base.table import Array, Table
+from rsreduce.data.preparation.survey import surveyed
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,12 @@ def fitted_scaling(table: Table) -> Scaling:
     fitted = table.values if table.scaled_on is None else table.scaled_on
     if table.scale == "rank":
         return RankScaling(fitted, table.nominal)
-    low, high = np.fmin.reduce(fitted), np.fmax.reduce(fitted)
+    survey = table.derived(surveyed) if table.scaled_on is None else surveyed(replace(table, values=fitted))
+    low, high = survey.low, survey.high
     untouched = table.nominal | (not table.scale)
     span = np.where(high > low, high - low, np.inf)
-    return LinearScaling(np.where(untouched | np.isnan(low), 0.0, low), np.where(untouched, 1.0, span))
+    is_all_gaps = low > high
+    return LinearScaling(np.where(untouched | is_all_gaps, 0.0, low), np.where(untouched, 1.0, span))
 
 
 def scaled_values(table: Table) -> Array:

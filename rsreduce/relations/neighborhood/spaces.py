@@ -5,6 +5,7 @@ import numpy as np
 from rsreduce.base.progress import in_slices
 from rsreduce.base.table import Array, Table
 from rsreduce.data.preparation.scaling import scaled_values
+from rsreduce.data.preparation.survey import surveyed
 from rsreduce.relations.base import rows_by_class
 from rsreduce.relations.neighborhood.kernels.distance import EUCLIDEAN, Space
 
@@ -16,7 +17,7 @@ def sorted_by_class(table: Table) -> tuple[Array, Space]:
     values = table.derived(scaled_values)
     for some in in_slices(table.n_rows, table.n_attributes):
         columns[:-1, some] = values[rows[some]].T
-    plain = not table.nominal.any() and not np.isnan(columns).any()
+    plain = not table.nominal.any() and not table.derived(surveyed).has_gap.any()
     caps = np.append(np.where(table.nominal, 1.0, np.inf), np.inf)
     metric = EUCLIDEAN._replace(plain=plain)
     return rows, Space(columns, caps, table.labels[rows].astype(float), _class_starts(table.labels), metric, 0.0)
