@@ -8,7 +8,7 @@ from test_kernel_safety import ALL_KERNELS, reduct
 from rsreduce.base.compiled import kernel
 from rsreduce.base.lanes import LANES, load_lanes, store
 from rsreduce.experiment.linear_svm.screening import plane_between
-from rsreduce.relations.neighborhood import Neighborhood, passes, threads
+from rsreduce.relations.neighborhood import Neighborhood, passes, rivals, threads
 from rsreduce.relations.neighborhood.kernels import pair_bits, pair_lists
 from rsreduce.relations.tolerance import counting
 from rsreduce.relations.tolerance import relation as tolerance
@@ -32,6 +32,9 @@ CRAMPED = [
     (pair_lists, "MOST_PAIRS", 40),
     (pair_bits, "MOST_WORDS", 1),
     (passes, "FEWEST_ROWS_TO_SORT", 0),
+    (rivals, "FEWEST_ROWS", 0),
+    (rivals, "FEWEST_ROWS_PER_ATTRIBUTE", 0),
+    (rivals, "FEWEST_BLOCKS_TO_SHARE", 0),
     (threads, "FEWEST_ROWS_PER_THREAD", 100),
     (tolerance, "MOST_BLOCK_ROWS", 50),
     (counting, "FEWEST_ROWS_TO_ALIGN", 0),

@@ -15,13 +15,14 @@ from rsreduce.base import progress, watched
 from rsreduce.base.progress import on_pass
 from rsreduce.data.preparation.balls import granular_balls
 from rsreduce.data.preparation.cacc import cacc_intervals
-from rsreduce.relations.neighborhood import Neighborhood, passes
+from rsreduce.relations.neighborhood import Neighborhood, passes, rivals
 from rsreduce.relations.neighborhood.threads import using_threads
 from rsreduce.relations.tolerance import Tolerance
 from rsreduce.relations.tolerance import relation as tolerance
 
 # Between them they use every kernel and every reduction.
 ALL_KERNELS = [
+    "nrs",
     "arnrje",
     "finen",
     "frfs",
@@ -64,6 +65,7 @@ def peak_bytes(work):
 def test_memory_is_linear_in_the_rows(algorithm, kind, gaps, monkeypatch):
     # The room set aside for lists and blocks is linear too, but would hide a matrix at sizes that a test can afford.
     monkeypatch.setattr(passes, "LONGEST_LIST", 4)
+    monkeypatch.setattr(rivals, "LONGEST_LIST", 4)
     monkeypatch.setattr(tolerance, "MOST_BLOCKS_PER_ROW", 4)
     n_rows = 6000
     half, whole = (make_sample(1, n, 3, 2, (kind,), gaps).table() for n in (n_rows // 2, n_rows))
@@ -101,6 +103,7 @@ def cut_finely():
 LONG_PASSES = {
     "walk": lambda: Neighborhood(0.5)(table_of(100_000, 8)).under([0]).adding(np.arange(1, 8)).own_count,
     "scan": lambda: Neighborhood(k=5)(table_of(100_000, 8)).under([0]).adding(np.arange(1, 8)).has_rival,
+    "first rival": lambda: Neighborhood(0.4)(table_of(150_000, 24)).under_all_attributes.has_rival,
     "threads": count_on_threads,
     "separations": lambda: Neighborhood(0.1, "chebyshev")(table_of(150_000, 16)).under_all_attributes.separations,
     "paired attributes": lambda: Neighborhood(0.1)(table_of(150_000, 16)).shared_neighbor_pairs(),

@@ -20,6 +20,14 @@ SWITCHES = {
 }
 
 
+@pytest.fixture(autouse=True, scope="module")
+def on_tables_of_any_size():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rivals, "FEWEST_ROWS", 0)
+        patch.setattr(rivals, "FEWEST_ROWS_PER_ATTRIBUTE", 0)
+        yield
+
+
 def with_a_rival(plain, attributes, radius, metric):
     if metric == "manhattan":
         near = sum(plain.differences[a] for a in attributes) <= radius + literal.TIE
@@ -45,7 +53,7 @@ def check_along_a_path(sample, radius, metric, steps):
 
 
 @pytest.mark.parametrize("switches", SWITCHES)
-@given(samples(rows=(40, 300)), radii, st.sampled_from(["euclidean", "chebyshev", "manhattan"]))
+@given(samples(rows=(4, 300)), radii, st.sampled_from(["euclidean", "chebyshev", "manhattan"]))
 def test_rivals_along_a_path(switches, sample, radius, metric):
     with pytest.MonkeyPatch.context() as patch, threads.using_threads(3):
         for switch in SWITCHES[switches]:

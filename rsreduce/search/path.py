@@ -42,7 +42,7 @@ class SearchPath:
 
     def best_among(self, candidates: Array, merits: Array) -> int:
         """The position of the first candidate that ties with the best. A tie is recorded."""
-        tied = np.nonzero(reaches(merits, merits.max()))[0]
+        tied = np.asarray(reaches(merits, merits.max())).nonzero()[0]
         if len(tied) > 1:
             self.ties[int(candidates[tied[0]])] = Tie(candidates[tied], len(candidates))
         return int(tied[0])

@@ -26,7 +26,8 @@ from rsreduce.relations.neighborhood.kernels.rough_blocks import (
 )
 from rsreduce.relations.neighborhood.threads import shares_of
 
-FEWEST_ROWS_PER_ATTRIBUTE = 4  # on a wider table, the calls for each tile cost more than the walk
+# On a shorter or a wider table, the calls for each step and tile cost more than the walk.
+FEWEST_ROWS, FEWEST_ROWS_PER_ATTRIBUTE = 1500, 8
 LONGEST_LIST = 64  # past this many rivals, a row's list saves little over finding them again
 FEWEST_ROWS_TO_ARRANGE = 2000  # a search for fewer rows makes do with an earlier step's order
 FEWEST_BLOCKS_TO_SHARE = 1_000_000  # for fewer, threads cost more than they save
@@ -45,8 +46,12 @@ class RoughSpace:
     def __init__(self, space: Space) -> None:
         self.space, self.n_rows = space, len(space.labels)
         self.constant_attribute = len(space.columns) - 1
-        self.no_lists = empty_lists(self.n_rows, longest=0)
         self._tiles: dict[int, Array] = {}
+
+    @cached_property
+    def no_lists(self) -> PairLists:
+        """Lists in which no row's rivals can be kept, not even if it has none."""
+        return empty_lists(self.n_rows, longest=0)._replace(longest=-1)
 
     @cached_property
     def _radius(self) -> float:
@@ -64,9 +69,10 @@ class RoughSpace:
 
     @cached_property
     def is_suitable(self) -> bool:
-        if self.n_rows < FEWEST_ROWS_PER_ATTRIBUTE * self.constant_attribute or self._radius > _LARGEST_RADIUS:
+        """Whether the search is quicker than the walk, and single precision is fine enough for it."""
+        if self.n_rows < max(FEWEST_ROWS, FEWEST_ROWS_PER_ATTRIBUTE * self.constant_attribute):
             return False
-        return self._error < _LARGEST_ERROR * self._radius
+        return self._radius <= _LARGEST_RADIUS and self._error < _LARGEST_ERROR * self._radius
 
     @cached_property
     def _caps(self) -> Array:
@@ -187,21 +193,16 @@ def _first_with_rivals(question: Question, sources: Sources, enough: int) -> Arr
     found, start, size = sources.positions[:0], 0, FIRST_ROWS_AT_RISK
     while start < len(sources.positions) and len(found) < enough:
         positions = np.sort(sources.positions[start : start + size])
-        answers = _run(question, sources._replace(positions=positions), _no_room(sources.known), len(positions))
+        answers = _run(question, sources._replace(positions=positions), sources.known, len(positions))
         found = np.append(found, positions[answers[sources.blocks.order[positions]] != 0])
         start, size = start + size, 2 * size
     return found
 
 
-def _no_room(lists: PairLists) -> PairLists:
-    """The same lists, but such that none can be kept in them, not even an empty one."""
-    return lists._replace(longest=-1)
-
-
 def _run(question: Question, sources: Sources, kept: PairLists, n_to_search: int) -> Array:
     """For each row, a bit for each candidate under which it has a rival."""
     answers = np.zeros(len(kept.length), np.uint32)
-    most_blocks = n_to_search * len(sources.blocks.values) + len(sources.positions) * kept.longest // BLOCK
+    most_blocks = int(n_to_search) * len(sources.blocks.values) + len(sources.positions)
     shares = shares_of(kept, alone=most_blocks < FEWEST_BLOCKS_TO_SHARE)
     calls = [(question, sources, answers, share, _room_for_blocks()) for share in shares]
     if len(calls) > 1:
