@@ -30,6 +30,7 @@ class SearchPath:
 
     def move_to(self, relation: Relation, merit: float | None = None) -> None:
         self.relation, self.picked = relation, relation.attributes
+        self._unpicked: Array | None = None
         self._next_merits: Array | None = None
         if merit is not None:
             self._merits[frozenset(self.picked)] = merit
@@ -42,15 +43,18 @@ class SearchPath:
 
     def best_among(self, candidates: Array, merits: Array) -> int:
         """The position of the first candidate that ties with the best. A tie is recorded."""
-        tied = np.asarray(reaches(merits, merits.max())).nonzero()[0]
+        tied = np.asarray(reaches(merits, merits[merits.argmax()])).nonzero()[0]
         if len(tied) > 1:
             self.ties[int(candidates[tied[0]])] = Tie(candidates[tied], len(candidates))
         return int(tied[0])
 
     def unpicked(self) -> Array:
-        free = np.ones(self.relation.n_attributes, bool)
-        free[list(self.picked)] = False
-        return free.nonzero()[0]
+        """The other attributes, in order."""
+        if self._unpicked is None:
+            taken = np.zeros(self.relation.n_attributes, bool)
+            taken[list(self.picked)] = True
+            self._unpicked = (~taken).nonzero()[0]
+        return self._unpicked.copy()  # a user's step may shuffle it
 
     def next_merits(self) -> Array:
         """The merit with each unpicked attribute added."""

@@ -60,7 +60,7 @@ class Scorer:
         return values
 
     def _turned(self, scores: Array, count: int) -> Array:
-        if scores.shape != (count,) or np.isnan(scores).any():
+        if scores.shape != (count,) or np.count_nonzero(np.isnan(scores)):
             raise InputError(f"a measure must give one number for each of {count} subsets, but gave {scores!r}"[:200])
         return -scores if self.measure.lower_is_better else scores
 
