@@ -10,7 +10,8 @@ from test_figures import curves
 from rsreduce import run
 from rsreduce.api.experiments import rebuild_report
 from rsreduce.report import build
-from rsreduce.report.figures import charts_of, style
+from rsreduce.report.drawing import style
+from rsreduce.report.figures import charts_of
 from rsreduce.report.standings import deciding_standings
 
 LONG = "arnrje-at-the-radius-of-the-paper"

@@ -12,9 +12,11 @@ from rsreduce.base.generated_files import GeneratedFiles
 from rsreduce.base.output import csv_text
 from rsreduce.base.processes import map_in_workers
 from rsreduce.experiment.store import FORMAT_VERSION, Manifest
+from rsreduce.report import drawing
 from rsreduce.report.captions import protocol_caption, protocol_notes, sentences
-from rsreduce.report.figures import Chart, charts_of, drawing
-from rsreduce.report.figures.style import figure_width, rendered
+from rsreduce.report.drawing.style import rendered
+from rsreduce.report.figures import Chart, charts_of
+from rsreduce.report.figures.chart import figure_width
 from rsreduce.report.findings import findings
 from rsreduce.report.latex.document import document
 from rsreduce.report.latex.floats import figure_file, table_files

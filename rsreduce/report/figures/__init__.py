@@ -1,11 +1,11 @@
-"""Which charts a run gets. The other modules give the numbers in each, and `drawing` gives them a shape."""
+"""Which charts a run gets. The other modules give the numbers in each, and `report.drawing` gives them a shape."""
 
 from dataclasses import replace
 from functools import partial
 
 from rsreduce.analysis.results import Results
 from rsreduce.report.figures import by_dataset, noise, overall, sweeps
-from rsreduce.report.figures.style import Chart, figure_width
+from rsreduce.report.figures.chart import Chart, figure_width
 from rsreduce.report.layout import safe_name
 from rsreduce.report.levels import least_noisy_cases, main_level
 from rsreduce.report.standings import Standings

@@ -8,9 +8,10 @@ import numpy as np
 from rsreduce.analysis.acceleration import accelerated_pairs
 from rsreduce.analysis.results import Results
 from rsreduce.experiment.store import CaseInfo, MethodInfo
+from rsreduce.report import drawing
 from rsreduce.report.captions import case_cell, method_cell, protocol_caption, sentences
-from rsreduce.report.figures import drawing
-from rsreduce.report.figures.style import Chart, Series, method_series
+from rsreduce.report.drawing.style import Series
+from rsreduce.report.figures.chart import Chart, method_series
 from rsreduce.report.figures.wording import marks_text, not_drawn
 from rsreduce.report.tables.details import pick_shares
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from rsreduce.analysis.results import Results
 from rsreduce.experiment.store import CaseInfo
+from rsreduce.report import drawing
 from rsreduce.report.captions import NOISES, in_words, protocol_caption, sentences
-from rsreduce.report.figures import drawing
-from rsreduce.report.figures.style import Chart, Series, method_series
+from rsreduce.report.drawing.style import Series
+from rsreduce.report.figures.chart import Chart, method_series
 from rsreduce.report.figures.wording import marks_text, not_drawn, score_label, score_name
 from rsreduce.report.levels import noise_text
 

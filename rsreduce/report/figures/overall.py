@@ -7,9 +7,10 @@ import numpy as np
 
 from rsreduce.analysis.results import Results
 from rsreduce.analysis.statistics import ALPHA
+from rsreduce.report import drawing
 from rsreduce.report.captions import capitalised, case_cell, method_cell, protocol_caption, sentences
-from rsreduce.report.figures import drawing
-from rsreduce.report.figures.style import Chart, Series, method_series
+from rsreduce.report.drawing.style import Series
+from rsreduce.report.figures.chart import Chart, method_series
 from rsreduce.report.figures.wording import marks_text, score_label, score_name
 from rsreduce.report.levels import Level
 from rsreduce.report.standings import Standings, standings_by

@@ -9,9 +9,10 @@ import numpy as np
 from rsreduce.analysis.results import Results
 from rsreduce.base.table import Array
 from rsreduce.experiment.store import CaseInfo, MethodInfo
+from rsreduce.report import drawing
 from rsreduce.report.captions import capitalised, case_cell, method_cell, protocol_caption, sentences
-from rsreduce.report.figures import drawing
-from rsreduce.report.figures.style import Chart, Series, method_series
+from rsreduce.report.drawing.style import Series
+from rsreduce.report.figures.chart import Chart, method_series
 from rsreduce.report.figures.wording import marks_text, not_drawn, score_label, score_name, score_title
 from rsreduce.report.sweeping import Axis, averaged_clause, axis_of, estimates_along, grid_methods, means_of
 

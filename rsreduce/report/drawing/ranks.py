@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rsreduce.base.table import Array
-from rsreduce.report.figures.drawing.canvas import axes_at, tallest, widest, wrapped
-from rsreduce.report.figures.style import COLORS
+from rsreduce.report.drawing.canvas import axes_at, tallest, widest, wrapped
+from rsreduce.report.drawing.style import COLORS
 
 _INK: dict[str, Any] = {"color": "black", "clip_on": False}
 _BAR: dict[str, Any] = {"color": COLORS[1], "linewidth": 2.2, "clip_on": False}

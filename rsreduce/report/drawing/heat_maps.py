@@ -8,7 +8,7 @@ from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 
 from rsreduce.base.table import Array
-from rsreduce.report.figures.drawing.canvas import LINE, axes_at, grid_shape, tallest, widest, wrapped
+from rsreduce.report.drawing.canvas import LINE, axes_at, grid_shape, tallest, widest, wrapped
 
 _COLOR_BAR = 0.68  # the room for it and its labels
 _NARROWEST_GRID = 1.9

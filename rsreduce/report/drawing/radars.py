@@ -5,8 +5,8 @@ import math
 import numpy as np
 from matplotlib.figure import Figure
 
-from rsreduce.report.figures.drawing.canvas import LINE, axes_at, tallest, under_a_legend, wrapped
-from rsreduce.report.figures.style import Series
+from rsreduce.report.drawing.canvas import LINE, axes_at, tallest, under_a_legend, wrapped
+from rsreduce.report.drawing.style import Series
 
 _NARROWEST_CELL = 1.7
 _RADIUS = 0.44

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
 
 from rsreduce.base.table import Array
-from rsreduce.report.figures.drawing.canvas import axes_at, grid_shape, tallest, under_a_legend, widest, wrapped
-from rsreduce.report.figures.style import Series
+from rsreduce.report.drawing.canvas import axes_at, grid_shape, tallest, under_a_legend, widest, wrapped
+from rsreduce.report.drawing.style import Series
 
 _MOST_TICKS = 6
 _NEAREST_TICKS = 0.1  # as a share of the axis

@@ -9,13 +9,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from rsreduce.analysis.results import Results
 from rsreduce.base.table import Array
-from rsreduce.experiment.report_options import ReportOptions
-from rsreduce.experiment.store import MethodInfo
-from rsreduce.report.captions import method_cell
 
-_COLUMN_WIDTH = 3.4  # inches
 COLORS = ("#000000", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#777777")  # Okabe and Ito
 _MARKERS = "os^DvPX*<>p"
 _DOTS_PER_INCH = 250
@@ -43,15 +38,6 @@ Values = Sequence[float] | Array
 
 
 @dataclass(frozen=True)
-class Chart:
-    """figures/NAME. `draw` takes a `width`. It holds only plain numbers and text, so another process can call it."""
-
-    name: str
-    caption: str
-    draw: Callable[..., Figure]
-
-
-@dataclass(frozen=True)
 class Series:
     """One curve or set of points. In a plot of lines, one without x values is a level."""
 
@@ -76,17 +62,6 @@ class Series:
         elif not len(self.x) and len(self.y) == 1:
             look["marker"] = ""
         return look
-
-
-def method_series(results: Results, method: MethodInfo, x: Values, y: Values, **look: Any) -> Series:
-    """A method has the same color and marker in every chart of a run. Black is for the one that keeps everything."""
-    in_order = sorted(results.methods, key=lambda each: not each.traits.keeps_all)
-    style = [each.label for each in in_order].index(method.label) if method.headline else len(in_order)
-    return Series(method_cell(method).plain(), style, x, y, **look)
-
-
-def figure_width(options: ReportOptions) -> float:
-    return options.figure_width or _COLUMN_WIDTH
 
 
 def rendered(draw: Callable[[], Figure], formats: Iterable[str]) -> dict[str, bytes]:

@@ -12,7 +12,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
-from rsreduce.report.figures.style import FONT_SIZE, FONTS, Series
+from rsreduce.report.drawing.style import FONT_SIZE, FONTS, Series
 
 LINE = 0.125  # the height of a line of text
 _MOST_LINES = 4  # only a name too long even for these is cut
