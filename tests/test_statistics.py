@@ -34,6 +34,15 @@ def test_wilcoxon():
     assert test.p < 0.05
 
 
+@pytest.mark.parametrize("n_datasets", [2, 3, 5, 8, 14])
+@pytest.mark.parametrize("n_values", [2, 5, 1000])  # few values give ties and zeros
+def test_wilcoxons_p_is_scipys(n_datasets, n_values):
+    for ours, theirs in np.random.RandomState(n_datasets).randint(n_values, size=(4, 2, n_datasets)):
+        if (ours != theirs).any():
+            expected = stats.wilcoxon(ours - theirs, zero_method="zsplit").pvalue
+            assert statistics.wilcoxon(ours, theirs).p == pytest.approx(expected, rel=1e-12)
+
+
 def test_holm():
     assert statistics.holm([0.04, 0.01, 0.03, 0.5]) == pytest.approx([0.09, 0.04, 0.09, 0.5])
 

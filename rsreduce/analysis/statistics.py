@@ -11,6 +11,8 @@ from rsreduce.base.table import Array
 ALPHA = 0.05
 _SMALLEST_P_SHOWN = 0.001
 _NO_VARIANCE = 1e-24
+# Up to here SciPy's Wilcoxon test also tries every choice of signs, but with ties it takes seconds to do so.
+_MOST_PAIRS_ENUMERATED = 13
 DECIMALS = 10  # equal scores can differ by rounding, which must not break their tie
 
 
@@ -83,10 +85,22 @@ def wilcoxon(ours: Array, theirs: Array) -> Wilcoxon:
     differences = (np.asarray(ours) - theirs).round(DECIMALS)
     ranks = stats.rankdata(np.abs(differences))
     r_plus = float(ranks[differences > 0].sum() + ranks[differences == 0].sum() / 2)
-    testable = differences.any() and len(differences) > 1
-    p = float(stats.wilcoxon(differences, zero_method="zsplit").pvalue) if testable else 1.0
+    if not differences.any():
+        p = 1.0
+    elif len(differences) <= _MOST_PAIRS_ENUMERATED:
+        p = _share_as_extreme(np.sign(differences) * ranks)
+    else:
+        p = float(stats.wilcoxon(differences, zero_method="zsplit").pvalue)
     wins, ties, losses = (int(each.sum()) for each in (differences > 0, differences == 0, differences < 0))
     return Wilcoxon(wins, ties, losses, r_plus, float(ranks.sum()) - r_plus, p)
+
+
+def _share_as_extreme(signed_ranks: Array) -> float:
+    """Of all the ways to choose the signs, the share whose sum is as far from 0 as this one. Halves add up exactly."""
+    sums = np.zeros(1)
+    for rank in signed_ranks:
+        sums = np.concatenate([sums - rank, sums + rank])
+    return float((np.abs(sums) >= abs(signed_ranks.sum())).mean())
 
 
 def holm(p_values: Sequence[float]) -> Array:
