@@ -1,14 +1,19 @@
 """What is drawn in each kind of chart is what the CSV files say."""
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
 from click.testing import CliRunner
+from matplotlib import rc_context
 from runs import summary
 
 from rsreduce.analysis.results import read_results
 from rsreduce.cli import main
+from rsreduce.report import drawing
+from rsreduce.report.drawing import style
 from rsreduce.report.figures import charts_of
 from rsreduce.report.standings import deciding_standings
 
@@ -123,3 +128,23 @@ def test_the_picks(out, drawn):
     reducts = read_results(out).reducts.query("dataset == 'wine' and params == 'radius=nested' and classifier == 'knn'")
     counts = reducts.attributes.explode().value_counts() / len(reducts)
     assert picks.query("algorithm == 'nrs'").set_index("name").share.to_dict() == pytest.approx(counts.to_dict())
+
+
+@pytest.mark.parametrize("width", [3.4, 7])
+def test_many_points_are_named_where_they_lie(width):
+    places = np.random.RandomState(0).normal([40, 80], [10, 1], (24, 2))
+    places[1] = places[0]
+    plot = [style.Series(f"method {at}", at, [x], [y], joined=False) for at, (x, y) in enumerate(places)]
+    with rc_context(style._SETTINGS):
+        figure = drawing.named_points("Kept", {"Score": plot}, width=width)
+        (axes,) = figure.axes
+        boxes = [text.get_window_extent() for text in axes.texts]
+    assert not figure.legends
+    assert [text.get_text() for text in axes.texts] == [series.label for series in plot]
+    assert np.concatenate([line.get_xydata() for line in axes.lines[: len(plot)]]) == pytest.approx(places)
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    line_ends = {tuple(np.round(line.get_xydata()[0], 6)) for line in axes.lines[len(plot) :]}
+    for box, place in zip(boxes, axes.transData.transform(places), strict=True):
+        assert axes.bbox.contains(*box.min) and axes.bbox.contains(*box.max)
+        has_a_line = tuple(np.round(axes.transAxes.inverted().transform(place), 6)) in line_ends
+        assert has_a_line or box.padded(0.1 * figure.dpi).contains(*place)

@@ -17,6 +17,7 @@ from rsreduce.report.standings import Standings, standings_by
 
 _RADARS_IN_A_CHART = 8
 _FEWEST_SPOKES = 3
+_MOST_POINTS_IN_A_LEGEND = 10
 
 
 def rank_diagrams(results: Results, by_classifier: list[Standings]) -> Iterator[Chart]:
@@ -65,7 +66,8 @@ def score_against_size(results: Results, by_classifier: list[Standings]) -> Iter
             marks_text([], first.methods),
         )
         name = f"{results.deciding_metric.name}-size"
-        yield Chart(name, caption, partial(drawing.lines, "Attributes kept (%)", plots))
+        shape = drawing.named_points if max(map(len, plots.values())) > _MOST_POINTS_IN_A_LEGEND else drawing.lines
+        yield Chart(name, caption, partial(shape, "Attributes kept (%)", plots))
 
 
 def radars(results: Results, level: Level) -> Iterator[Chart]:
