@@ -15,7 +15,7 @@ from rsreduce.experiment.store import FitRecord, InnerRecord, ReductRecord, Timi
 
 def test_every_kind_of_record_comes_back(tmp_path):
     scores = np.random.RandomState(0).randn(4, 3)
-    reduct = ReductRecord("t", "s", np.array([70_000, 2]), "k", "why", 9, 8, 2, {"radius": np.float64(0.1)})
+    reduct = ReductRecord("t", "s", np.array([70_000, 2]), "k", "why", 9, 8, 2)
     fit = FitRecord("p", "k", "c", 3, np.array([2, 0, 1, 1]), scores, {"rules": np.int64(12)})
     inner = InnerRecord("p", "k", "c", 3, 7, np.array([[4, 1], [0, 3]]), {"auc": 0.75})
     failed = FitRecord("p", "k", "d", error="it broke")

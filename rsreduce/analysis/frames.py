@@ -66,7 +66,7 @@ def reduct_rows(case: CaseInfo, method: MethodInfo, details: MethodDetails, choo
     for params, classifier, repeat, fold, setting in places:
         if reduct := details.fold_reducts[setting][repeat * n_folds + fold]:
             names = tuple(case.names[attribute] for attribute in reduct.attributes.tolist())
-            chosen = {name: method.settings[setting].params[name] for name in method.swept} | (reduct.chosen or {})
+            chosen = {name: method.settings[setting].params[name] for name in method.swept}
             place = case.label, method.label, params, classifier, repeat, fold
             yield *place, len(names), names, chosen, reduct.stop_reason
 

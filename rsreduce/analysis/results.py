@@ -102,8 +102,8 @@ class Results:
     def reducts(self) -> pd.DataFrame:
         """One row for each reduct: dataset, algorithm, params, classifier, repeat, fold, size, attributes and so on.
 
-        `attributes` holds names in pick order. `chosen` is a dict of the swept values and of those that the algorithm
-        chose itself. Rows with a classifier hold its choice within a sweep, as under `params` "radius=nested".
+        `attributes` holds names in pick order. `chosen` is a dict of the swept values. Rows with a classifier hold its
+        choice within a sweep, as under `params` "radius=nested".
         """
         rows: list[tuple[object, ...]] = []
         for case in self.loaded_cases:
@@ -113,11 +113,13 @@ class Results:
 
     @cached_property
     def choices(self) -> pd.DataFrame:
-        """How often each value was chosen: dataset, algorithm, classifier, parameter, value, folds, share.
-
-        A sweep's value is chosen for each classifier. `classifier` is empty where the algorithm itself chose.
-        """
-        return sweeps.choices_frame(self.reducts, self.loaded_cases)
+        """How often each value was chosen: dataset, algorithm, classifier, parameter, value, folds, share."""
+        rows: list[tuple[object, ...]] = []
+        if self.protocol.select != "mean":
+            for case in self.loaded_cases:
+                for method in case.methods:
+                    rows += sweeps.choice_rows(case, method, self.details(case, method))
+        return pd.DataFrame(rows, columns=sweeps.CHOICE_COLUMNS, dtype=object).astype({"folds": int, "share": float})
 
     @cached_property
     def by_size(self) -> pd.DataFrame:

@@ -1,12 +1,13 @@
 """The DataFrames of `Results` about sweeps: which values were chosen, and the score at each size."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
 import pandas as pd
 
+from rsreduce.analysis.details import MethodDetails
 from rsreduce.analysis.estimates import Estimates
 from rsreduce.analysis.selection import params_text
 from rsreduce.experiment.store import CaseInfo, MethodInfo
@@ -15,21 +16,16 @@ CHOICE_COLUMNS = ["dataset", "algorithm", "classifier", "parameter", "value", "f
 SIZE_COLUMNS = ["dataset", "algorithm", "series", "params", "classifier", "metric", "size", "mean", "std", "curve"]
 
 
-def choices_frame(reducts: pd.DataFrame, cases: list[CaseInfo]) -> pd.DataFrame:
-    methods = {(case.label, method.label): method for case in cases for method in case.methods}
-    chosen_values: dict[tuple[str, ...], list[Any]] = defaultdict(list)
-    for dataset, algorithm, classifier, chosen in reducts[["dataset", "algorithm", "classifier", "chosen"]].to_numpy():
-        method = methods[dataset, algorithm]
-        for name, value in chosen.items():
-            # Without a classifier a swept value was set, not chosen. A follower only repeats its leader's choice.
-            if name not in method.swept or (classifier and not method.leader):
-                chosen_values[dataset, algorithm, classifier, name].append(value)
-    rows = []
-    for place, values in chosen_values.items():
-        counts = Counter(map(repr, values))  # a value may be a list
-        for value in sorted({repr(each): each for each in values}.values(), key=_numbers_first):
-            rows.append((*place, value, counts[repr(value)], counts[repr(value)] / len(values)))
-    return pd.DataFrame(rows, columns=CHOICE_COLUMNS, dtype=object).astype({"folds": int, "share": float})
+def choice_rows(case: CaseInfo, method: MethodInfo, details: MethodDetails) -> Iterator[tuple[Any, ...]]:
+    """Under each classifier, how often each value of each swept parameter was chosen."""
+    if method.leader or len(method.settings) == 1:  # a follower only repeats its leader's choice
+        return
+    for (classifier, headline), name in product(details.by_classifier.items(), method.swept):
+        chosen = [method.settings[setting].params[name] for setting in headline.settings.flat]
+        counts = Counter(map(repr, chosen))  # a value may be a list
+        for value in sorted({repr(each): each for each in chosen}.values(), key=_numbers_first):
+            n_folds = counts[repr(value)]
+            yield case.label, method.label, classifier, name, value, n_folds, n_folds / len(chosen)
 
 
 def _numbers_first(value: Any) -> tuple[bool, Any]:

@@ -19,7 +19,7 @@ BEGIN;
 CREATE TABLE manifests (number INTEGER PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE reducts (
     training TEXT, setting TEXT, attributes BLOB, subset TEXT, stop_reason TEXT, subsets_scored INTEGER,
-    rows_examined INTEGER, lower_bound INTEGER, chosen TEXT, error TEXT, PRIMARY KEY (training, setting));
+    rows_examined INTEGER, lower_bound INTEGER, error TEXT, PRIMARY KEY (training, setting));
 CREATE TABLE fits (
     split TEXT, subset TEXT, classifier TEXT, hits INTEGER, class_width INTEGER, predicted BLOB, extras TEXT,
     error TEXT, scores BLOB, PRIMARY KEY (split, subset, classifier));

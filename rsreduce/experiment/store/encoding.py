@@ -27,8 +27,8 @@ def class_width(n_classes: int) -> int:
 def row_of(record: Record) -> tuple[str, Row]:
     """The table that a record belongs in, and its row there."""
     if isinstance(record, ReductRecord):
-        attributes = np.asarray(record.attributes, _WHOLE_NUMBER).tobytes()
-        return "reducts", (*record[:2], attributes, *record[3:8], _json(record.chosen), record.error)
+        training, setting, attributes, *rest = record
+        return "reducts", (training, setting, np.asarray(attributes, _WHOLE_NUMBER).tobytes(), *rest)
     if isinstance(record, FitRecord):
         width = class_width(int(record.predicted.max(initial=0)) + 1)
         predicted = record.predicted.astype(_CLASS_BY_WIDTH[width]).tobytes()
@@ -41,9 +41,8 @@ def row_of(record: Record) -> tuple[str, Row]:
 
 
 def reduct_from(row: Row) -> ReductRecord:
-    training, setting, attributes, subset, reason, scored, examined, bound, chosen, error = row
-    picks = np.frombuffer(attributes, _WHOLE_NUMBER)
-    return ReductRecord(training, setting, picks, subset, reason, scored, examined, bound, _parsed(chosen), error)
+    training, setting, attributes, *rest = row
+    return ReductRecord(training, setting, np.frombuffer(attributes, _WHOLE_NUMBER), *rest)
 
 
 def fit_from(row: Row) -> FitRecord:

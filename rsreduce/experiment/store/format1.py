@@ -25,8 +25,7 @@ CREATE TEMP TABLE manifests (number INTEGER PRIMARY KEY, json TEXT);
 CREATE TEMP TABLE timed_with (software TEXT);
 CREATE TEMP TABLE class_widths (split TEXT PRIMARY KEY, width INTEGER);
 CREATE TEMP VIEW reducts AS
-    SELECT training, setting, attributes, subset, stop_reason, subsets_scored, rows_examined, lower_bound,
-        NULL AS chosen, error
+    SELECT training, setting, attributes, subset, stop_reason, subsets_scored, rows_examined, lower_bound, error
     FROM main.reducts;
 CREATE TEMP VIEW fits AS
     SELECT split, subset, classifier, hits, coalesce(width, 1) AS class_width, predicted, NULL AS extras, error,

@@ -21,7 +21,6 @@ class ReductRecord(NamedTuple):
     subsets_scored: int = 0
     rows_examined: int = 0
     lower_bound: int | None = None  # on the size of any reduct
-    chosen: dict[str, Any] | None = None  # the parameter values that the algorithm itself chose on these rows
     error: str | None = None
 
 

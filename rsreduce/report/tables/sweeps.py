@@ -62,24 +62,23 @@ def chosen_table(results: Results) -> ReportTable:
     """How often each value was chosen, and for each classifier a panel of the commonest."""
     records = results.choices.to_dict("records")
     cases, panels = least_noisy_cases(results), []
-    choosing = [each for each in results.classifiers if any(record["classifier"] == each for record in records)]
-    for classifier in choosing or [""]:
-        commonest: dict[tuple[str, str], dict[str, Any]] = defaultdict(
-            dict
-        )  # by algorithm and parameter, then data set
+    swept = dict.fromkeys((record["algorithm"], record["parameter"]) for record in records)
+    columns = [(method, name) for method in results.methods for label, name in swept if label == method.label]
+    methods = [method for method, _ in columns]
+    for classifier in results.classifiers:
+        commonest: dict[tuple[str, str, str], dict[str, Any]] = {}
         for record in sorted(records, key=lambda record: -record["share"]):
-            if record["classifier"] in (classifier, ""):
-                commonest[record["algorithm"], record["parameter"]].setdefault(record["dataset"], record)
-        in_order = dict.fromkeys((record["algorithm"], record["parameter"]) for record in records)
-        columns = [(each, name) for each in results.methods for label, name in in_order if label == each.label]
+            if record["classifier"] == classifier:
+                commonest.setdefault((record["dataset"], record["algorithm"], record["parameter"]), record)
+        if not commonest:
+            continue
         rows = [
-            [case_cell(case), *(_choice_cell(commonest[each.label, name].get(case.label)) for each, name in columns)]
+            [case_cell(case), *(_choice_cell(commonest.get((case.label, each.label, name))) for each, name in columns)]
             for case in cases
         ]
-        methods = [method for method, _ in columns]
-        title = f"Values chosen under {classifier}" if classifier else "Values chosen by the algorithms"
+        title = f"Values chosen under {classifier}"
         caption = f"{title}: the commonest, and in brackets the share of training sets in which it was chosen."
-        if results.protocol.select == "best-on-test" and classifier:
+        if results.protocol.select == "best-on-test":
             caption = f"{title}."
             rows = [[row[0], *(Cell(cell.text.removesuffix(" (100%)")) for cell in row[1:])] for row in rows]
         caption += f" {captions.protocol_caption(results, cases, methods)}"
