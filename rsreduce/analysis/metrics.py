@@ -1,13 +1,9 @@
 """The metrics. Each is one function under `@metric`, which puts it in summary.csv, a table and the page.
 
 The function is given its kind of `evidence`, and returns an array of settings × samples. A sample is usually a repeat.
-NaN means undefined. A function that averages over the settings itself returns just the samples. For example:
+NaN means undefined. A function that averages over the settings itself returns just the samples.
 
-    @metric(Predictions, "Error rate")
-    def error_rate(predictions: Predictions) -> Array:
-        return predictions.each_repeat(lambda answers: (answers.actual != answers.predicted).mean())
-
-Every run has it, unless its name is among the `SCORES` that a config lists under `metrics`.
+Every run has each metric, unless its name is among the `SCORES` that a config lists under `metrics`.
 """
 
 from collections.abc import Callable
@@ -218,7 +214,6 @@ def reduction_rate(subsets: Subsets) -> Array:
 @metric(
     Subsets,
     "Reduct stability",
-    detail="Mean Jaccard index of a repeat's fold reducts; long reducts score higher.",
     by_fold=False,
     has_paper_table=False,
 )
@@ -275,7 +270,7 @@ def classification_stability(predictions: Predictions) -> Array:
 @metric(
     Timings,
     "Reduction time (ms)",
-    detail="One reduction alone on one thread, as the mean over any sweep.",
+    detail="One reduction alone on one thread.",
     factor=1000,
     decimals=2,
     **_COST,
@@ -287,7 +282,7 @@ def time(timings: Timings) -> Array:
 @metric(
     Timings,
     "Subsets scored",
-    detail="In one reduction, as the mean over any sweep.",
+    detail="In one reduction.",
     decimals=0,
     in_sweep_table=False,
     **_COST,

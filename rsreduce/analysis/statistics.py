@@ -11,6 +11,7 @@ from rsreduce.base.table import Array
 ALPHA = 0.05
 _SMALLEST_P_SHOWN = 0.001
 _NO_VARIANCE = 1e-24
+_NO_DISAGREEMENT = 1e-9
 # Up to here SciPy's Wilcoxon test also tries every choice of signs, but with ties it takes seconds to do so.
 _MOST_PAIRS_ENUMERATED = 13
 DECIMALS = 10  # equal scores can differ by rounding, which must not break their tie
@@ -40,7 +41,7 @@ def friedman(scores: Array) -> Friedman:
     ranks = ranks_in_rows(scores).mean(axis=0)
     chi_squared = 12 * n / (k * (k + 1)) * float(((ranks - (k + 1) / 2) ** 2).sum())
     disagreement = n * (k - 1) - chi_squared
-    if disagreement > 1e-9:
+    if disagreement > _NO_DISAGREEMENT:
         f = (n - 1) * chi_squared / disagreement
         f_p = float(stats.f.sf(f, k - 1, (k - 1) * (n - 1)))
     else:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -13,7 +13,19 @@ from rsreduce.analysis.selection import params_text
 from rsreduce.experiment.store import CaseInfo, MethodInfo
 
 CHOICE_COLUMNS = ["dataset", "algorithm", "classifier", "parameter", "value", "folds", "share"]
-SIZE_COLUMNS = ["dataset", "algorithm", "series", "params", "classifier", "metric", "size", "mean", "std", "curve"]
+
+
+class _Point(NamedTuple):
+    """A row of `Results.by_size`, after its data set and algorithm."""
+
+    series: str
+    params: str
+    classifier: str
+    metric: str
+    size: float
+    mean: float
+    std: float
+    curve: bool
 
 
 def choice_rows(case: CaseInfo, method: MethodInfo, details: MethodDetails) -> Iterator[tuple[Any, ...]]:
@@ -48,12 +60,11 @@ def size_frame(estimates: Estimates, cases: list[CaseInfo], classifiers: list[st
                     params = headline_params[case.label, method.label, classifier]
                 else:
                     params = params_text(method, setting)
-                points.append(
-                    (series, params, classifier, metric, size.mean, score.mean, score.std, setting is not None)
-                )
-            points.sort(key=lambda point: (point[0], point[4]))
+                on_a_curve = setting is not None
+                points.append(_Point(series, params, classifier, metric, size.mean, score.mean, score.std, on_a_curve))
+            points.sort(key=lambda point: (point.series, point.size))
             rows += [(case.label, method.label, *point) for point in points]
-    return pd.DataFrame(rows, columns=SIZE_COLUMNS)
+    return pd.DataFrame(rows, columns=["dataset", "algorithm", *_Point._fields])
 
 
 def _points_of(method: MethodInfo) -> Iterator[tuple[str, int | None]]:

@@ -13,14 +13,14 @@ def definition(metric: EvaluationMetric, cases: Sequence[CaseInfo]) -> str:
     positives = dict.fromkeys(f"{case.positive} in {case.dataset}" for case in cases if case.positive)
     if metric.name in _OF_THE_POSITIVE_CLASS:
         if not positives:
-            return "Macro average over the classes."
+            return metric.detail
         text = f"For the positive class: {', '.join(positives)}."
         return text if all(case.positive for case in cases) else f"{text} Elsewhere the macro average over the classes."
     if metric.name == "reduct_stability":
         return f"Mean Jaccard index over pairs of {_compared_reducts(cases)}; long reducts score higher."
     if metric.name == "classification_stability" and any(case.splitter.kind == "hold-out" for case in cases):
         return "Of the rows that two repeats both test, the share on which they agree."
-    return metric.detail.replace(", as the mean over any sweep", "")
+    return metric.detail
 
 
 def _compared_reducts(cases: Sequence[CaseInfo]) -> str:

@@ -87,15 +87,10 @@ def fisher_curves(results: Results, case: CaseInfo) -> Iterator[Chart]:
         if method.headline or not method.swept:
             continue
         axis = axis_of(method, method.swept[0])
-        curves = [
-            Series(
-                each,
-                style,
-                axis.numbers or [],
-                metric.factor * _means(results, case, method, [axis], metric.name, each),
-            )
-            for style, each in enumerate(results.classifiers, 1)
-        ]
+        curves = []
+        for style, classifier in enumerate(results.classifiers, 1):
+            scores = metric.factor * _means(results, case, method, [axis], metric.name, classifier)
+            curves.append(Series(classifier, style, axis.numbers or [], scores))
         if any(np.isfinite(curve.y).any() for curve in curves):
             caption = sentences(
                 f"{score_name(results)} against the number of Fisher attributes on {case_cell(case).plain()}.",

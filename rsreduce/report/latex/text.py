@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -72,6 +73,7 @@ def escape(text: str) -> str:
     return re.sub("-(?=-)", "-{}", "".join(map(_escaped, text)))
 
 
+@lru_cache(maxsize=4096)  # a table measures each cell at several sizes of type
 def text_width(text: str) -> float:
     """A generous estimate, in ems."""
     return sum(map(_character_width, text))

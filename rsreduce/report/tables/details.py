@@ -23,6 +23,7 @@ def reducing_methods(case: CaseInfo) -> Iterator[MethodInfo]:
 
 def datasets_table(results: Results) -> ReportTable:
     records, rows, shown = [], [], least_noisy_cases(results)
+    shown_labels = {case.label for case in shown}
     for case in results.loaded_cases:
         counts = {
             "rows": len(case.labels),
@@ -34,7 +35,7 @@ def datasets_table(results: Results) -> ReportTable:
         }
         about = {"stand_in_for": case.stand_in, "citation": case.citation, "notes": " ".join(case.notes)}
         records.append({"dataset": case.label} | counts | about)
-        if any(case is each for each in shown):
+        if case.label in shown_labels:
             rows.append([case_cell(case), *(Cell(MISSING if n is None else str(n)) for n in counts.values())])
     header = [Cell(text) for text in ("Data set", "Rows", "Attributes", "Nominal", "Classes", "Gaps", "Subjects")]
     if not any(case.n_subjects for case in shown):
@@ -53,9 +54,10 @@ def _n_test_rows(case: CaseInfo) -> int:
 
 def subsets_table(results: Results) -> ReportTable:
     records, rows, cases = [], [], least_noisy_cases(results)
+    shown_labels = {case.label for case in cases}
     for case in results.loaded_cases:
         for method in reducing_methods(case):
-            shown = _shown_settings(results, case, method) if any(case is each for each in cases) else []
+            shown = _shown_settings(results, case, method) if case.label in shown_labels else []
             for setting, reduct in enumerate(results.details(case, method).whole_table):
                 picks = reduct.attributes.tolist() if reduct else []
                 numbers = [str(case.positions[pick] + 1) for pick in picks]

@@ -22,9 +22,8 @@ from rsreduce.report.standings import average_of, column_averages
 
 PARTIAL_AVERAGE = "The average leaves out"  # the start of a note that holds for one panel only
 
-_Wording = Callable[
-    [list[CaseInfo]], tuple[str, list[str]]
-]  # for a panel's cases, the end of its caption and its notes
+# For a panel's cases, the end of its caption and its notes.
+_Wording = Callable[[list[CaseInfo]], tuple[str, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -70,13 +69,10 @@ def protocol_difference_table(ours: Results, theirs: Results) -> ReportTable:
         return Estimate.of(samples, (before.marks | after.marks) - {LARGEST_CLASS})
 
     def wording(cases: list[CaseInfo]) -> tuple[str, list[str]]:
-        base = [
-            captions.protocol_caption(ours, cases, ours.methods),
-            *captions.protocol_notes(ours, cases, ours.methods),
-        ]
-        return captions.protocol_caption(theirs, cases, ours.methods), [
-            f"It is set against: {captions.sentences(*base)}"
-        ]
+        our_protocol = captions.sentences(
+            captions.protocol_caption(ours, cases, ours.methods), *captions.protocol_notes(ours, cases, ours.methods)
+        )
+        return captions.protocol_caption(theirs, cases, ours.methods), [f"It is set against: {our_protocol}"]
 
     name, _, unit = score.title.partition(" (")
     title = f"{name} added by the paper's protocol" + (" (points)" if unit else "")

@@ -137,9 +137,8 @@ def _panel(
             value = params_text(method, setting, names=swept)
             if len(swept) == 1:
                 value = value.removeprefix(f"{swept[0]}=")
-            by_value[value][method.label] = results.estimates.get(
-                case.label, method.label, metric.name, classifier, setting
-            )
+            estimate = results.estimates.get(case.label, method.label, metric.name, classifier, setting)
+            by_value[value][method.label] = estimate
     values = list(by_value)
     if len(swept) == 1 and all(axis_of(method, swept[0]).numbers for method in family):
         values.sort(key=float)
