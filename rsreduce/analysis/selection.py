@@ -102,7 +102,7 @@ def params_text(method: MethodInfo, setting: int, swept_as: str | None = None, n
     params = method.settings[setting].params
     pairs = []
     for name in method.given if names is None else names:
-        pairs.append(f"{name}={swept_as if swept_as and name in method.swept else value_text(params[name])}")
+        pairs.append(f"{name}={swept_as if swept_as and name in method.swept else param_value_text(params[name])}")
     return " ".join(pairs)
 
 
@@ -111,7 +111,7 @@ def setting_label(method: MethodInfo, setting: int) -> str:
     return f"{method.label} {params_text(method, setting, names=method.swept)}".strip()
 
 
-def value_text(value: Any) -> str:
+def param_value_text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
     return str(value).lower() if isinstance(value, bool) else str(value)

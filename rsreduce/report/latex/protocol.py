@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rsreduce.analysis.results import Results
-from rsreduce.analysis.selection import value_text
+from rsreduce.analysis.selection import param_value_text
 from rsreduce.analysis.statistics import ALPHA
 from rsreduce.experiment.store import CaseInfo, ClassifierInfo, MethodInfo
 from rsreduce.report import captions
@@ -156,7 +156,7 @@ def _measures(results: Results, works: Bibliography) -> Iterator[str]:
 
 def _classifier(classifier: ClassifierInfo) -> str:
     about = [_CLASSIFIERS.get(classifier.name, classifier.name.rpartition(":")[2])]
-    about += [f"{name}={value_text(value)}" for name, value in classifier.params.items()]
+    about += [f"{name}={param_value_text(value)}" for name, value in classifier.params.items()]
     return f"{_name(classifier)} ({escape(', '.join(about))})"
 
 

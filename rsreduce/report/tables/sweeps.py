@@ -8,7 +8,7 @@ from rsreduce.analysis.estimates import NO_ESTIMATE, Estimate
 from rsreduce.analysis.evidence import Predictions
 from rsreduce.analysis.metrics import EvaluationMetric
 from rsreduce.analysis.results import Results
-from rsreduce.analysis.selection import params_text, value_text
+from rsreduce.analysis.selection import param_value_text, params_text
 from rsreduce.experiment.store import CaseInfo, MethodInfo
 from rsreduce.report import captions
 from rsreduce.report.captions import MISSING, case_cell, method_cell
@@ -89,7 +89,7 @@ def chosen_table(results: Results) -> ReportTable:
 
 
 def _choice_cell(record: dict[str, Any] | None) -> Cell:
-    return Cell(f"{value_text(record['value'])} ({record['share']:.0%})" if record else MISSING)
+    return Cell(f"{param_value_text(record['value'])} ({record['share']:.0%})" if record else MISSING)
 
 
 def _parameter_cell(method: MethodInfo, name: str) -> Cell:
