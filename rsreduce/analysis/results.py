@@ -1,6 +1,8 @@
 """Everything that a run found, as DataFrames for users and as estimates for reports."""
 
+import gc
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -75,7 +77,8 @@ class Results:
         self.metrics = metrics_of(manifest)
         self.deciding_metric = next(iter(self.metrics.values()))
         self._details: dict[tuple[str, str], MethodDetails] = {}
-        self.estimates = Estimates(row for records in self._records(store) for row in self._summarise(records))
+        with _without_cycle_collection():
+            self.estimates = Estimates(row for records in self._records(store) for row in self._summarise(records))
         self.paper_protocol: Results | None = None
         if protocol_name == "main" and "paper" in manifest.protocols:
             self.paper_protocol = Results(folder, store, manifest, "paper")
@@ -190,6 +193,18 @@ class Results:
                 if isinstance(evidence, Predictions) and selection.headline and seen.finished.any():
                     headline = headline_details(outcomes, seen, evidence, self.deciding_metric)
                     details.by_classifier[seen.classifier] = headline
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Records form no cycles, but Python would search them all for some, again and again as their number grows."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _estimate(metric: EvaluationMetric, seen: Observation) -> Estimate:
