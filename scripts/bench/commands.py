@@ -78,6 +78,6 @@ def commands() -> Iterator[Row]:
         yield _with_memory("reduce wine", "reduce", "wine")
         yield _with_memory(f"reduce, a CSV of {TALL[0] // 10:,} × {TALL[1]}", "reduce", less_tall)
         yield _with_memory(f"reduce, a CSV of {WIDE[0]} × {WIDE[1]:,}", "reduce", wide)
-    command("rules", "wine", "--folds", 0)  # compiles
+    command("rules", "house-votes-84", "--folds", 2)  # compiles
     yield _with_memory("rules wine", "rules", "wine")
     yield _with_memory("rules mushroom", "rules", "mushroom")

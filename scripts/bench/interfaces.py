@@ -38,7 +38,7 @@ def _milliseconds(times: Iterable[float]) -> str:
 def _on_every_shape(name: str) -> list[str]:
     defaults = ALGORITHMS[name].defaults
     settings = [{"radius": radius} for radius in RADII] if "radius" in defaults else [{}]
-    limit = {"time_limit": 1} if "time_limit" in defaults else {}
+    limit: dict[str, Any] = {"time_limit": 1} if "time_limit" in defaults else {}
     tables.warmed(name)
     alone(*tables.mixed(200), name, **limit)  # the kernels for gaps
     return [

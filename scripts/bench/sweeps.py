@@ -92,7 +92,7 @@ def svm() -> Iterator[Row]:
     The sweep is that of `gbfgs` in song2023. CPU time on one thread. Predictions may differ on rows that lie within
     `SVC`'s own tolerance of the boundary.
     """
-    for key in ("waveform", "vehicle", "wdbc"):  # loads the kernels
+    for key in ("twonorm", "waveform", "vehicle", "wdbc"):  # loads the kernels
         _against_plain(key, [range(10)], None)
     ratios = []
     for key in DEAREST:
