@@ -38,7 +38,7 @@ def copy_headline_rows(source: Path, target: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("name", type=click.Choice(["sun2019", "song2023", "yan2022", "minimum", "auto"]))
+@click.argument("name", type=click.Choice(["sun2019", "song2023", "yan2022", "minimum", "auto", "baselines"]))
 def main(name: str) -> None:
     source, target = RESULTS / name, RESULTS / "reference" / name
     if not (source / "summary.csv").is_file():
