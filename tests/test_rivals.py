@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import Sample, make_sample, radii, samples
+from samples import make_sample, radii, samples
 
 from rsreduce.base.table import Table
 from rsreduce.relations.neighborhood import Neighborhood, rivals, threads
@@ -14,7 +14,7 @@ from rsreduce.relations.neighborhood.kernels import pair_lists
 # Each set moves some switches, so that small tables take every path.
 SWITCHES = {
     "as they are": [],
-    "short lists": [(rivals, "LONGEST_LIST", 2), (rivals, "FIRST_ROWS_AT_RISK", 1)],
+    "short lists": [(rivals, "LONGEST_LIST", 2), (rivals, "FIRST_ROWS_TRIED", 1), (rivals, "SHARE_OF_ROWS_TRIED", 1)],
     "little room": [(pair_lists, "MOST_PAIRS", 40), (rivals, "FEWEST_ROWS_TO_ARRANGE", 0)],
     "threads": [(threads, "FEWEST_ROWS_PER_THREAD", 10), (rivals, "FEWEST_BLOCKS_TO_SHARE", 0)],
 }
@@ -110,19 +110,15 @@ def test_pruning(switches, sample, radius, theta, n_kept):
     assert result.scores == [merit(expected[: size + 1]) / plain.n for size in range(len(expected))]
 
 
-@pytest.mark.parametrize("most_lost", [0, 5, 60, 400])
-def test_spare_attributes_among_copies(most_lost):
-    original = make_sample(5, 400, 4, 2, ("real",), 0)
-    sample = Sample(np.tile(original.X, 2), original.y, np.zeros(8, bool), "copies")
-    plain, relation = sample.plain(), Neighborhood(0.1, "chebyshev")(sample.table())
-    for attribute in range(8):
-        relation = relation.plus([attribute])
-        assert relation.granules().has_rival.any()
-    kept, before = plain.C, with_a_rival(plain, plain.C, 0.1, "chebyshev").sum()
+@pytest.mark.parametrize("most_lost", [0, 2, 5, 400])
+def test_a_look_at_every_row_finds_all_that_is_needed(most_lost, monkeypatch):
+    monkeypatch.setattr(rivals, "SHARE_OF_ROWS_TRIED", 1)
+    sample = make_sample(5, 400, 6, 2, ("real",), 0)
+    plain, relation = sample.plain(), Neighborhood(0.15)(sample.table())
     for attribute in plain.C:
-        rest = [each for each in kept if each != attribute]
-        if rest and with_a_rival(plain, rest, 0.1, "chebyshev").sum() - before <= most_lost:
-            kept = rest
-    n_lost = with_a_rival(plain, kept, 0.1, "chebyshev").sum() - before
-    assert len(kept) <= 4
-    assert relation.spare_attributes(np.arange(8), most_lost) == ([a for a in plain.C if a not in kept], n_lost)
+        relation = relation.plus([attribute])
+        before = relation.granules().has_rival.sum()  # which also notes when each row was settled
+    for attribute in plain.C:
+        rest = [each for each in plain.C if each != attribute]
+        is_needed = with_a_rival(plain, rest, 0.15, "euclidean").sum() - before > most_lost
+        assert relation.count_needed(np.array([attribute]), most_lost) == is_needed

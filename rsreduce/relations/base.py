@@ -86,11 +86,11 @@ class Relation(ABC):
         """Like `adding`, but only the rows of a mask need true statistics, which may save work."""
         return self.adding(candidates)
 
-    def spare_attributes(self, candidates: Array, most_lost: int) -> tuple[list[int], int] | None:
-        """A short cut for pruning by dependency, or None if the relation has none.
+    def count_needed(self, candidates: Array, most_lost: int) -> int | None:
+        """How many of the first candidates a quick look shows to be needed, or None if the relation has no such look.
 
-        It visits the candidates in order, and drops each for which no more than `most_lost` rows in all then gain a
-        rival. The last attribute stays. Returns those dropped, and the number of such rows.
+        A candidate is needed if its removal gives a rival to more than `most_lost` rows that have none. The next
+        one may be needed too.
         """
         return None
 

@@ -62,32 +62,37 @@ def core(path: SearchPath, theta: float = 1.0) -> list[int]:
 def prune(path: SearchPath, target: float) -> None:
     """Visit the picks once, in order, and drop each whose removal keeps the merit at the target."""
     waiting = np.array([attribute for attribute in path.picked if attribute not in path.table.keep])
-    if len(waiting) and _prune_by_short_cut(path, waiting, target):
-        return
     while len(waiting) and len(path.picked) > 1:
-        # One pass scores every removal, and holds until something is dropped.
-        merits = path.scorer.removing(path.relation, waiting)
-        spare = np.flatnonzero(reaches(merits, target))
-        if not len(spare):
-            return
-        kept = [attribute for attribute in path.picked if attribute != waiting[spare[0]]]
-        path.move_to(path.relation.under(kept), float(merits[spare[0]]))
-        waiting = waiting[spare[0] + 1 :]
+        n_needed = _count_needed(path, waiting, target)
+        if n_needed is None:
+            waiting = _drop_first_spare(path, waiting, target)
+            continue
+        if n_needed < len(waiting):
+            # Scoring the rest pick by pick is no dearer than at once, and gives the scores that `explain` wants.
+            rest = path.scored_in_turn([attribute for attribute in path.picked if attribute != waiting[n_needed]])
+            if reaches(path.merit_of(rest), target):
+                path.move_to(rest)
+        waiting = waiting[n_needed + 1 :]
 
 
-def _prune_by_short_cut(path: SearchPath, waiting: Array, target: float) -> bool:
-    """Let the relation prune, if it can: under dependency, a few rows that gain a rival prove that a pick is needed."""
+def _count_needed(path: SearchPath, waiting: Array, target: float) -> int | None:
+    """Under dependency, a few rows that gain a rival prove that a pick is needed, and a relation may find them."""
     if path.scorer.measure.formula is not dependency.formula:
-        return False
-    outcome = path.relation.spare_attributes(waiting, math.floor(path.merit - target + TOLERANCE))
-    if outcome is None:
-        return False
-    spare, n_lost = outcome
-    path.scorer.count(len(waiting), len(path.relation.rows))
-    if spare:
-        kept = [attribute for attribute in path.picked if attribute not in spare]
-        path.move_to(path.relation.under(kept), path.merit - n_lost)
-    return True
+        return None
+    n_needed = path.relation.count_needed(waiting, math.floor(path.merit - target + TOLERANCE))
+    if n_needed:
+        path.scorer.count(n_needed, len(path.relation.rows))
+    return n_needed
+
+
+def _drop_first_spare(path: SearchPath, waiting: Array, target: float) -> Array:
+    """Score every removal in one pass, drop the first pick that can go, and return those that wait after it."""
+    merits = path.scorer.removing(path.relation, waiting)
+    spare = np.flatnonzero(reaches(merits, target))
+    if not len(spare):
+        return waiting[:0]
+    path.move_to(path.relation.minus(waiting[spare[0]]), float(merits[spare[0]]))
+    return waiting[spare[0] + 1 :]
 
 
 def keep_all(path: SearchPath) -> str:

@@ -126,9 +126,17 @@ class SearchPath:
             return False
         return self.scorer.at_floor(self.full_merit)
 
-    def explain(self) -> tuple[list[float], float]:
-        prefix, scores = self.relation.under(()), []
-        for attribute in self.picked:
+    def scored_in_turn(self, attributes: Sequence[int]) -> Relation:
+        """The relation under some attributes, after scoring the first one, the first two, and so on."""
+        prefix = self.relation.under(())
+        for attribute in attributes:
             prefix = prefix.plus([attribute])
-            scores.append(self.scorer.score(self.merit_of(prefix), prefix))
+            self.merit_of(prefix)
+        return prefix
+
+    def explain(self) -> tuple[list[float], float]:
+        """The score after each pick, and that of all attributes."""
+        self.scored_in_turn(self.picked)
+        merits = [self._merits[frozenset(self.picked[: size + 1])] for size in range(len(self.picked))]
+        scores = [self.scorer.score(merit, self.relation) for merit in merits]
         return scores, self.scorer.score(self.full_merit, self.relation)

@@ -124,8 +124,8 @@ class NeighborhoodRelation(Relation):
             self._rivals = RivalSearch(self.universe.rough, self.attributes)
         return self._rivals
 
-    def spare_attributes(self, candidates: Array, most_lost: int) -> tuple[list[int], int] | None:
-        return self.rivals.spare_attributes(candidates, most_lost) if self.rivals else None
+    def count_needed(self, candidates: Array, most_lost: int) -> int | None:
+        return self.rivals.count_needed(candidates, most_lost) if self.rivals else None
 
     def parting(self, row: int, others: Array) -> Array:
         space = self.universe.space

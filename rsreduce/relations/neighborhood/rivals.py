@@ -3,6 +3,7 @@
 A row without a rival is *settled*: more attributes cannot give it one, so it is not looked at again.
 """
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
@@ -31,7 +32,8 @@ FEWEST_ROWS, FEWEST_ROWS_PER_ATTRIBUTE = 1500, 8
 LONGEST_LIST = 64  # past this many rivals, a row's list saves little over finding them again
 FEWEST_ROWS_TO_ARRANGE = 2000  # a search for fewer rows makes do with an earlier step's order
 FEWEST_BLOCKS_TO_SHARE = 1_000_000  # for fewer, threads cost more than they save
-FIRST_ROWS_AT_RISK = 64  # pruning tries so many rows, and then twice as many each time
+# To show that an attribute is needed, so many rows are tried at first, and this share of the rows in all.
+FIRST_ROWS_TRIED, SHARE_OF_ROWS_TRIED = 64, 1 / 8
 
 _UNSETTLED = np.iinfo(np.int32).max
 _EPSILON = float(np.finfo(np.float32).eps)
@@ -131,31 +133,24 @@ class RivalSearch:
                 self._search(list(of_tile))
         return np.array([self._answers[candidate] for candidate in candidates.tolist()])
 
-    def spare_attributes(self, candidates: Array, most_lost: int) -> tuple[list[int], int]:
-        """As `Relation.spare_attributes`. The rows that were settled last are the likeliest to gain a rival."""
+    def count_needed(self, candidates: Array, most_lost: int) -> int:
+        """As `Relation.count_needed`. The rows that were settled last are the likeliest to gain a rival."""
         rough, constant = self._rough, self._rough.constant_attribute
         self.has_rival(np.array([constant]))  # which settles the rows
         self._arrange()
         blocks = build_blocks(rough.space, self._order, self._chosen, np.array([constant]))
         settled_by = self._settled_by[self._order]
         settled = np.flatnonzero(settled_by != _UNSETTLED)
-        settled = settled[np.argsort(-settled_by[settled], kind="stable")]
-        kept, spare, n_lost = self._chosen, [], 0
-        n_intact = len(kept)  # how many of the first attributes are all still there
-        for candidate in candidates.tolist():
-            if len(kept) == 1:
-                break
-            index = kept.tolist().index(candidate)
-            n_before, without_it = min(n_intact, index), blocks._replace(left_out=FIRST_CHOSEN_PLACE + index)
-            at_risk = Sources(settled[settled_by[settled] > n_before], rough.no_lists, _NO_ATTRIBUTES, without_it)
-            question = rough.question(kept[kept != candidate], [constant])
-            lost = _first_with_rivals(question, at_risk, most_lost - n_lost + 1)
-            if n_lost + len(lost) <= most_lost:
-                kept, n_intact, n_lost = question.chosen, n_before, n_lost + len(lost)
-                settled = np.setdiff1d(settled, lost, assume_unique=True)
-                blocks = build_blocks(rough.space, self._order, kept, np.array([constant]))
-                spare.append(candidate)
-        return spare, n_lost
+        n_tried = most_lost + math.ceil(SHARE_OF_ROWS_TRIED * rough.n_rows)
+        likeliest = settled[np.argsort(-settled_by[settled], kind="stable")[:n_tried]]
+        for count, candidate in enumerate(candidates.tolist()):
+            index = self._chosen.tolist().index(candidate)
+            at_risk = likeliest[settled_by[likeliest] > index]  # the others were settled before it was picked
+            without_it = blocks._replace(left_out=FIRST_CHOSEN_PLACE + index)
+            question = rough.question(np.delete(self._chosen, index), [constant])
+            if not _more_have_rivals(question, Sources(at_risk, rough.no_lists, _NO_ATTRIBUTES, without_it), most_lost):
+                return count
+        return len(candidates)
 
     def _settle(self, has_rival: Array, n_attributes: int) -> None:
         # Into a new array, since the forerunners share the old one.
@@ -170,7 +165,7 @@ class RivalSearch:
         """Find the answers for some candidates of one tile."""
         rough, n_rows = self._rough, self._rough.n_rows
         unsettled = self._settled_by == _UNSETTLED
-        n_to_search = np.count_nonzero(unsettled & (self._lists.length == NOT_KEPT))
+        n_to_search = int(np.count_nonzero(unsettled & (self._lists.length == NOT_KEPT)))
         if n_to_search >= FEWEST_ROWS_TO_ARRANGE or (n_to_search and not self._n_arranged_under):
             self._arrange()
         if n_to_search:
@@ -188,21 +183,21 @@ class RivalSearch:
             self._settle(self._answers[rough.constant_attribute], len(self._chosen))
 
 
-def _first_with_rivals(question: Question, sources: Sources, enough: int) -> Array:
-    """Those of the positions whose rows have a rival: all of them, or at least `enough`."""
-    found, start, size = sources.positions[:0], 0, FIRST_ROWS_AT_RISK
-    while start < len(sources.positions) and len(found) < enough:
+def _more_have_rivals(question: Question, sources: Sources, most: int) -> bool:
+    """Whether more than `most` of the rows have a rival. They are tried in order, in batches that double."""
+    n_found, start, size = 0, 0, FIRST_ROWS_TRIED
+    while start < len(sources.positions) and n_found <= most:
         positions = np.sort(sources.positions[start : start + size])
         answers = _run(question, sources._replace(positions=positions), sources.known, len(positions))
-        found = np.append(found, positions[answers[sources.blocks.order[positions]] != 0])
+        n_found += int(np.count_nonzero(answers))
         start, size = start + size, 2 * size
-    return found
+    return n_found > most
 
 
 def _run(question: Question, sources: Sources, kept: PairLists, n_to_search: int) -> Array:
     """For each row, a bit for each candidate under which it has a rival."""
     answers = np.zeros(len(kept.length), np.uint32)
-    most_blocks = int(n_to_search) * len(sources.blocks.values) + len(sources.positions)
+    most_blocks = n_to_search * len(sources.blocks.values) + len(sources.positions)
     shares = shares_of(kept, alone=most_blocks < FEWEST_BLOCKS_TO_SHARE)
     calls = [(question, sources, answers, share, _room_for_blocks()) for share in shares]
     if len(calls) > 1:
