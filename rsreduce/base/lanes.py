@@ -160,6 +160,9 @@ fill_lanes, fill_block = _filler(Vector(LANES)), _filler(Vector(BLOCK))
 # The same for arrays of float32. A scalar that meets such a vector is rounded to float32.
 load_rough_lanes, load_rough_block = (_loader(Vector(width, types.float32)) for width in (ROUGH_LANES, BLOCK))
 fill_rough_lanes, fill_rough_block = (_filler(Vector(width, types.float32)) for width in (ROUGH_LANES, BLOCK))
+# Vectors of row numbers, from arrays of uint32, and their sum with a whole number.
+load_row_numbers = _loader(Vector(LANES, types.uint32))
+plus_whole = _binary(lambda builder, a, b: builder.add(a, b))
 
 
 @intrinsic
