@@ -1,5 +1,7 @@
 """Measures of how mixed the granules are. N(x) is the granule of x, and [x] its class."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rsreduce.base.table import Array
@@ -81,8 +83,19 @@ def log_kappa(granules: Granules) -> Array:
         >>> reduce(*load_dataset("wine"), parts.log_kappa, size=3).attributes
         [0, 11, 1]
     """
+    return _log_kappa(granules, lambda _: granules.pseudo_label_entropy)
+
+
+def log_kappa_of_leaders(granules: Granules) -> Array:
+    """`log_kappa`, but perhaps −∞ for a subset that does not tie with the best, where that saves work."""
+    if not hasattr(granules, "entropy_of_leaders"):
+        return log_kappa.scores(granules)
+    return _log_kappa(granules, granules.entropy_of_leaders)
+
+
+def _log_kappa(granules: Granules, entropy_given: Callable[[Array], Array]) -> Array:
     with np.errstate(divide="ignore"):
         log_dependency = np.log(dependency.scores(granules) / granules.n_rows)
     if np.isinf(log_dependency).all():
         return log_dependency
-    return log_dependency - granules.pseudo_label_entropy.mean(axis=1)
+    return log_dependency - entropy_given(log_dependency).mean(axis=1)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rsreduce.base.compiled import compiled
 from rsreduce.base.table import Array
 from rsreduce.measures.base import measure
 from rsreduce.relations.base import Granules
@@ -24,10 +25,19 @@ def recognition(granules: Granules) -> Array:
 
 def right_and_consistent(granules: Granules) -> Array:
     """Subsets × 2: the rows whose neighbors vote for their class, and those that vote as under all attributes."""
-    predicted = granules.predicted_class
-    right = predicted == granules.labels
-    consistent = predicted == granules.under_all_attributes.predicted_class
-    return np.column_stack([right.sum(axis=1, dtype=np.int32), consistent.sum(axis=1, dtype=np.int32)])
+    return _count_matches(granules.predicted_class, granules.labels, granules.under_all_attributes.predicted_class[0])
+
+
+@compiled
+def _count_matches(predicted: Array, labels: Array, under_all: Array) -> Array:
+    counts = np.empty((len(predicted), 2), np.int32)
+    for subset, votes in enumerate(predicted):
+        right = consistent = 0
+        for row in range(len(votes)):
+            right += votes[row] == labels[row]
+            consistent += votes[row] == under_all[row]
+        counts[subset, 0], counts[subset, 1] = right, consistent
+    return counts
 
 
 @measure(needs="predicted_class", row_power=1)

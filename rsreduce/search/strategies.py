@@ -11,8 +11,17 @@ from rsreduce.base.one_thread import one_thread
 from rsreduce.base.table import TOLERANCE, Array, Table
 from rsreduce.data.preparation.balls import ball_groups
 from rsreduce.data.preparation.coordinates import table_coordinates
-from rsreduce.search.forward import Forward, keep_all
+from rsreduce.measures.entropies import log_kappa_of_leaders
+from rsreduce.search.forward import Forward, best_attribute, keep_all
 from rsreduce.search.path import SearchPath
+
+
+def best_by_kappa(path: SearchPath) -> tuple[list[int], float]:
+    """The step of plain forward search on ln κ, which does not finish the scores of candidates that have lost."""
+    free = path.unpicked()
+    merits = path.scorer.statistic_adding(path.relation, free, log_kappa_of_leaders)
+    best = path.best_among(free, merits)
+    return [int(free[best])], float(merits[best])
 
 
 @dataclass(frozen=True)
@@ -37,7 +46,8 @@ class BallGuidance:
     def __call__(self, path: SearchPath) -> str:
         if path.is_hopeless():
             return keep_all(path)
-        forward, included = Forward(theta=self.theta), np.zeros(path.table.n_rows, bool)
+        step = best_by_kappa if path.scorer.measure is measures.log_kappa else best_attribute
+        forward, included = Forward(step=step, theta=self.theta), np.zeros(path.table.n_rows, bool)
         for group in path.table.derived(ball_groups, self.purity)[:-1]:
             included[group] = True
             if np.ptp(path.table.labels[included]) == 0:
@@ -174,9 +184,10 @@ class BothCriteria:
         def best_on_both(path: SearchPath) -> tuple[list[int], float]:
             free = path.unpicked()
             counts = path.scorer.statistic_adding(path.relation, free, measures.right_and_consistent)
-            best = path.best_among(free, counts.mean(axis=1))
+            merits = (counts[:, 0] + counts[:, 1]) / 2
+            best = path.best_among(free, merits)
             latest[:] = counts[best]
-            return [int(free[best])], float(latest.mean())
+            return [int(free[best])], float(merits[best])
 
         def both_hold(path: SearchPath) -> bool:
             return bool((latest / path.table.n_rows >= needed / path.table.n_rows - TOLERANCE).all())

@@ -10,7 +10,14 @@ from rsreduce.relations.neighborhood import Neighborhood
 from rsreduce.search.forward import Forward, core, given_a_positive_region
 from rsreduce.search.path import SearchPath
 from rsreduce.search.reducer import Reducer
-from rsreduce.search.strategies import AttributeGroups, BallGuidance, BothCriteria, DissimilarPairs, class_vote
+from rsreduce.search.strategies import (
+    AttributeGroups,
+    BallGuidance,
+    BothCriteria,
+    DissimilarPairs,
+    best_by_kappa,
+    class_vote,
+)
 
 BY_THE_GROUP = "agrees with a program of its authors' group in 31 of 31 runs on wine, sonar and ionosphere"
 GIVEN_OUR_GROUPS = (
@@ -108,7 +115,9 @@ def fgs_kappa(
     radius: Radius = 0.15, theta: Share = 0.95, metric: MetricName = "euclidean", prune: bool = False
 ) -> Reducer:
     """Forward search on ln κ, which is dependency discounted by the entropy of each attribute's own clusters."""
-    return Reducer(Neighborhood(radius, metric), measures.log_kappa, Forward(theta=theta, prune=prune))
+    return Reducer(
+        Neighborhood(radius, metric), measures.log_kappa, Forward(step=best_by_kappa, theta=theta, prune=prune)
+    )
 
 
 @register("dbsar", IN_SONG, "confirmed", BY_THE_GROUP, keeps_positive_region=True)

@@ -9,6 +9,7 @@ import numpy as np
 
 from rsreduce.base.table import Array
 from rsreduce.relations.base import Granules, summed_entropy
+from rsreduce.relations.neighborhood.all_pairs import AllPairs
 from rsreduce.relations.neighborhood.kernels import pair_bits
 from rsreduce.relations.neighborhood.kernels.by_class import CountsByClass, SumsByClass
 from rsreduce.relations.neighborhood.kernels.candidates import in_tiles
@@ -40,10 +41,7 @@ class NeighborhoodGranules(Granules):
         """Under all attributes, a statistic is computed once for all the algorithms and radii that ask for it."""
         if not self._has_all_attributes:
             return compute()
-        shared, key = self._universe.shared, (name, self._space.metric)
-        if key not in shared:
-            shared[key] = compute()
-        return shared[key]
+        return self._passes.shared((name, self._space.metric), compute)
 
     def by_class(self, statistic: Array) -> Array:
         return np.add.reduceat(statistic, self._space.class_starts[:-1], axis=1, dtype=np.float64)
@@ -98,6 +96,9 @@ class NeighborhoodGranules(Granules):
 
     @cached_property
     def approximation_sizes(self) -> tuple[Array, Array]:
+        if len(self.class_sizes) == 2:  # a granule then meets the other class just if it has a rival
+            lower = self.by_class(~self.has_rival)
+            return lower, self.n_rows - lower[:, ::-1]
         has_rival = np.zeros(self._shape, bool)
 
         def make(running: Array) -> ClassesMet:
@@ -183,6 +184,8 @@ class NeighborhoodGranules(Granules):
         """The majority class of the other neighbors or, without any, the nearest row's. Ties go to the first."""
         if self.n_rows == 1:
             return np.zeros(self._shape, np.int32)
+        if (all_pairs := AllPairs(self._passes)).suits_votes():
+            return all_pairs.votes()
         if self._passes.change is Change.ADD and self._passes.relation.has_no_neighbors():
             return self._nearest_class(np.ones(self.n_rows, bool))
         rival_votes, classes = np.zeros(self._shape), np.zeros(self._shape, np.int32)
@@ -212,6 +215,17 @@ class NeighborhoodGranules(Granules):
     @cached_property
     def pseudo_label_entropy(self) -> Array:
         """The mean, over the subset's attributes, of −c ln(c / |N|): c neighbors share the row's pseudo-label."""
+        if (all_pairs := AllPairs(self._passes)).suits_entropy():
+            return all_pairs.entropies()
+        return self._walked_entropies()
+
+    def entropy_of_leaders(self, head_starts: Array) -> Array:
+        """`pseudo_label_entropy`, but perhaps infinite where the head start less its mean is short of the highest."""
+        if (all_pairs := AllPairs(self._passes)).suits_entropy():
+            return all_pairs.entropies(head_starts)
+        return self._walked_entropies()
+
+    def _walked_entropies(self) -> Array:
         passes, chosen = self._passes, np.array(self.relation.attributes, np.int64)
         labels = PseudoLabels(
             in_tiles(self._universe.pseudo_labels, chosen),

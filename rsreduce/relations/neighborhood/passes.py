@@ -1,6 +1,6 @@
 """Running a reduction over the rows, by the walk or by whichever shorter way suits the table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from enum import IntEnum
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -23,12 +23,15 @@ from rsreduce.relations.neighborhood.threads import shares_of
 if TYPE_CHECKING:
     from rsreduce.relations.neighborhood.relation import NeighborhoodRelation
 
+T = TypeVar("T")
 Reduction = TypeVar("Reduction", bound=Any)
 
 # Past this many neighbors, filtering a row's list saves little over finding them again.
 LONGEST_LIST = 256
 # Below this many rows, testing every pair is quicker than sorting.
 FEWEST_ROWS_TO_SORT = 400
+# A table of more cells is sorted again for each radius, which saves memory.
+MOST_CELLS_TO_KEEP_SORTED = 1_000_000
 # A table this wide and this short has its pairs listed first, and each tested once.
 FEWEST_CANDIDATES_TO_LIST, MOST_ROWS_TO_LIST = 128, 512
 
@@ -66,8 +69,11 @@ class Passes:
         return pack_candidates(self.space, self.attributes, self.change is Change.REMOVE)
 
     @cached_property
-    def _sorted_rows(self) -> Array:
-        return sorted_rows(self.space, self.attributes)
+    def sorted_rows(self) -> Array:
+        sort = partial(sorted_rows, self.space, self.attributes)
+        if self.space.columns.size > MOST_CELLS_TO_KEEP_SORTED:
+            return sort()
+        return self.shared(("sorted rows", self.attributes.tobytes()), sort)
 
     def run(
         self, among: Among, make: Callable[[Array], Reduction], wanted: Array | None = None, mixed: bool = False
@@ -79,16 +85,28 @@ class Passes:
         reduction = make(aligned(self.n_slots))
         if self.wanted is not None:
             wanted = self.wanted if wanted is None else wanted & self.wanted
-        if hasattr(reduction, "record") and not self.relation.attributes and self.n_rows >= FEWEST_ROWS_TO_SORT:
+        if hasattr(reduction, "record") and self.sorts:
             counts = np.empty(len(self.space.class_starts) - 1, np.int64)
-            arguments = self.space, self.attributes, self._sorted_rows, among, reduction, counts
-            most_steps = self._sorted_rows.size * (len(counts) + STEPS_PER_RANDOM_READ)
+            arguments = self.space, self.attributes, self.sorted_rows, among, reduction, counts
+            most_steps = self.sorted_rows.size * (len(counts) + STEPS_PER_RANDOM_READ)
             run_watched(count_in_windows, *arguments, most_steps=most_steps)
             return [reduction]
         if hasattr(reduction, "sums") and self._is_wide() and self._list_every_row(among):
             sum_listed_pairs(self.candidates, self.relation.lists[among].pairs, reduction)
             return [reduction]
         return self._walk(among, reduction, make, wanted, mixed)
+
+    def shared(self, name: Hashable, compute: Callable[[], T]) -> T:
+        """Something that is computed once for all the algorithms and radii that work on these rows."""
+        store: dict[Hashable, Any] = self.relation.universe.shared
+        if name not in store:
+            store[name] = compute()
+        return store[name]
+
+    @property
+    def sorts(self) -> bool:
+        """Whether neighbors are counted by sorting each candidate's values."""
+        return not self.relation.attributes and self.n_rows >= FEWEST_ROWS_TO_SORT
 
     def _is_wide(self) -> bool:
         many_added = self.change is Change.ADD and self.n_slots >= FEWEST_CANDIDATES_TO_LIST

@@ -33,5 +33,6 @@ Terms:
     reduction   What turns a row's neighbors into its answer. reductions.py says how to write one.
 
 Three cases have a shorter way than the walk: no attribute chosen yet (one_attribute.py), a table of few rows and
-many columns (listed_pairs.py), and counts that take each attribute alone (pair_bits.py).
+many columns (listed_pairs.py), and counts that take each attribute alone (pair_bits.py). Votes and κ have one
+too, in ../all_pairs.
 """

@@ -101,12 +101,14 @@ class LabelEntropy(NamedTuple):
             _mark_differing(labels.of_chosen, row, found.rows[first : min(first + _RUN, count)], counts.differing_bits)
             _count_disagreeing(counts, counts.inside_bits[first // _RUN], labels.candidate_weight == 0)
         for slot in range(len(total)):
-            total[slot] = labels.candidate_weight * _entropy(sizes[slot], counts.agreeing[slot], labels.logarithms)
+            total[slot] = labels.candidate_weight * entropy_of_counts(
+                sizes[slot], counts.agreeing[slot], labels.logarithms
+            )
         for chosen in range(len(counts.disputed)):
             if counts.disputed[chosen]:
                 disagreeing = counts.disagreeing[chosen]
                 for slot in range(len(total)):
-                    total[slot] += _entropy(sizes[slot], sizes[slot] - disagreeing[slot], labels.logarithms)
+                    total[slot] += entropy_of_counts(sizes[slot], sizes[slot] - disagreeing[slot], labels.logarithms)
                 disagreeing[:] = 0
                 counts.disputed[chosen] = False
         for slot in range(len(total)):
@@ -139,6 +141,6 @@ def _count_disagreeing(counts: Agreement, inside_bits: Array, all_inside: bool) 
 
 
 @inlined
-def _entropy(size: float, agreeing: float, logarithms: Array) -> float:
+def entropy_of_counts(size: float, agreeing: float, logarithms: Array) -> float:
     """c ln(|N| / c), from counts that still lack the row itself."""
     return (agreeing + 1) * (logarithms[np.uint64(size)] - logarithms[np.uint64(agreeing)])

@@ -62,7 +62,7 @@ class Count(NamedTuple):
         fill(self.running, 0.0)
 
     def with_pair(self, total: Any, distance: Any, limit: float) -> Any:
-        return _counted(total, distance, limit)
+        return counted(total, distance, limit)
 
     def add(self, tile: Tile, found: Found, start: int, stop: int) -> None:
         _add_to_sums(self, tile, found, start, stop)
@@ -194,7 +194,7 @@ class LargestClass(NamedTuple):
         fill(self.running, 0.0)
 
     def with_pair(self, total: Any, distance: Any, limit: float) -> Any:
-        return _counted(total, distance, limit)
+        return counted(total, distance, limit)
 
     def add(self, tile: Tile, found: Found, start: int, stop: int) -> None:
         _add_to_sums(self, tile, found, start, stop)
@@ -234,7 +234,7 @@ def lower_to_nearest(running: Array, tile: Tile, found: Found, start: int, stop:
 
 
 @inlined
-def _counted(total: Any, distance: Any, limit: float) -> Any:
+def counted(total: Any, distance: Any, limit: float) -> Any:
     return if_at_most(distance, limit, plus(total, 1.0), total)
 
 

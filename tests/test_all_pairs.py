@@ -1,0 +1,92 @@
+"""Measuring all pairs in single precision gives exactly the answers of the definitions, and of the walk."""
+
+import literal_granular
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import make_sample, radii
+
+from rsreduce import measures
+from rsreduce.base.table import Table
+from rsreduce.measures.entropies import log_kappa_of_leaders
+from rsreduce.relations.neighborhood import Neighborhood, threads
+from rsreduce.relations.neighborhood.all_pairs import passes as all_pairs
+
+# Tall enough for several words of bits, and wide enough for several tiles.
+plain_samples = st.builds(
+    make_sample,
+    st.integers(0, 10**6),
+    st.sampled_from([2, 5, 63, 64, 65, 130, 300]),
+    st.sampled_from([3, 4, 19, 40]),
+    st.integers(2, 5),
+    st.sampled_from([("real",), ("grid",), ("real", "grid", "constant")]),
+    st.just(0),
+)
+few = settings(max_examples=30)
+
+
+def step_of(table, radius, n_chosen):
+    relation = Neighborhood(radius)(table).under(range(n_chosen))
+    return relation, np.arange(n_chosen, table.n_attributes)
+
+
+@few
+@given(plain_samples, radii, st.integers(0, 2))
+def test_votes(sample, radius, n_chosen):
+    relation, candidates = step_of(sample.table(), radius, n_chosen)
+    plain, classes = sample.plain(), relation.adding(candidates).predicted_class
+    for slot in (0, len(candidates) // 2, -1):
+        expected = literal_granular.predictions(plain, [*range(n_chosen), candidates[slot]], radius)
+        assert classes[slot].tolist() == list(expected[relation.rows])
+
+
+@few
+@given(plain_samples, radii, st.integers(0, 2))
+def test_kappa_and_its_leaders(sample, radius, n_chosen):
+    relation, candidates = step_of(sample.table(), radius, n_chosen)
+    scores = measures.log_kappa.scores(relation.adding(candidates))
+    literal = literal_granular.log_kappa(sample.plain(), radius)
+    for slot in (0, scores.argmax(), -1):
+        assert scores[slot] == pytest.approx(literal([*range(n_chosen), candidates[slot]]), abs=1e-9)
+    of_leaders = log_kappa_of_leaders(relation.adding(candidates))
+    is_dropped = of_leaders != scores
+    assert (of_leaders[is_dropped] == -np.inf).all()
+    assert (scores[is_dropped] < scores.max() - 1e-10).all()
+
+
+def test_the_race_drops_candidates():
+    relation, candidates = step_of(make_sample(1, 300, 40, 3, ("real",), 0).table(), 0.1, 2)
+    assert np.isfinite(measures.log_kappa.scores(relation.adding(candidates))).all()
+    assert np.isinf(log_kappa_of_leaders(relation.adding(candidates))).any()
+
+
+def awkward_tables():
+    random = np.random.RandomState(0)
+    labels, grid = np.arange(700) % 3, random.randint(0, 6, (700, 20)) / 10
+    nudged = grid + random.choice([-1e-9, 0, 1e-9], grid.shape)
+    outliers = np.where(random.rand(700, 20) < 0.01, 1e4, nudged)
+    values = {
+        "pairs on the radius": grid,
+        "closer to the radius than single precision sees": nudged,
+        "far from 0": nudged + 1e6,
+        "with outliers": outliers,
+        "too large for single precision": grid * 1e30,
+    }
+    return {name: Table(each, np.zeros(20, bool), labels, scale=False) for name, each in values.items()}
+
+
+@pytest.mark.parametrize("name", awkward_tables())
+@pytest.mark.parametrize(("radius", "n_chosen"), [(0, 2), (0.1, 1), (0.1, 4), (0.3, 1), (0.5, 9), (0.2, 19)])
+def test_the_answers_are_the_walks(name, radius, n_chosen, monkeypatch):
+    def statistics():
+        relation, candidates = step_of(awkward_tables()[name], radius, n_chosen)
+        both = relation.granules(), relation.adding(candidates)
+        return [each.predicted_class for each in both] + [each.pseudo_label_entropy for each in both]
+
+    monkeypatch.setattr(threads, "FEWEST_ROWS_PER_THREAD", 100)
+    with threads.using_threads(3):
+        measured = statistics()
+    monkeypatch.setattr(all_pairs, "MOST_ROWS", 0)
+    for ours, walked in zip(measured, statistics(), strict=True):
+        assert np.array_equal(ours, walked)
