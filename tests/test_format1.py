@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from runs import computed, stored, summary, without_figures  # noqa: F401
 
 from rsreduce.api.experiments import load_results
 from rsreduce.experiment import provenance
+from rsreduce.experiment.built_in_classifiers import BUILT_IN
 from rsreduce.experiment.store import FitRecord, open_store
 
 FIXTURE = Path(__file__).parent / "format1"
@@ -36,9 +38,10 @@ def _old_folder(cli):
 
 
 @pytest.fixture
-def _libraries_as_then(monkeypatch):
+def _software_as_then(monkeypatch):
     then = load_results("out").manifest.software
     monkeypatch.setattr(provenance, "_installed_version", lambda name: then.get(name, "1"))
+    monkeypatch.setitem(BUILT_IN, "svm", replace(BUILT_IN["svm"], revision=1))
 
 
 def files():
@@ -117,7 +120,7 @@ def test_another_file_with_the_backups_name_is_kept():
     assert Path("out/store-format1-2.sqlite").read_bytes() == ORIGINAL
 
 
-@pytest.mark.usefixtures("_libraries_as_then")
+@pytest.mark.usefixtures("_software_as_then")
 def test_a_rerun_reuses_what_is_still_the_same_and_gives_the_figures_of_a_fresh_run(cli):
     config = Path("study.yaml").read_text().replace("[knn, svm]", "[svm]").replace("timing:", "#")
     without_own_code = "".join(line for line in config.splitlines(keepends=True) if "fragile" not in line)
@@ -151,7 +154,7 @@ def test_predictions_among_more_than_256_classes():
         assert {tuple(fit.predicted) for fit in store.fits(*split).values()} == {(299, 1)}
 
 
-@pytest.mark.usefixtures("_libraries_as_then")
+@pytest.mark.usefixtures("_software_as_then")
 def test_another_deciding_metric_fits_the_inner_folds_again(cli):
     config = Path("study.yaml")
     cli("run", config, "--out", "out", "--jobs", 1)
