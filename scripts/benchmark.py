@@ -32,7 +32,7 @@ SECTIONS = {
     "runs": "runs",
     "kernels": "kernels",
     "interfaces": "interfaces",
-    "breadth": "interfaces",
+    "breadth": "breadth",
     "rules": "rules",
     "filters": "filters_and_balls",
     "balls": "filters_and_balls",

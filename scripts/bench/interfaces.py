@@ -1,7 +1,7 @@
-"""Every algorithm on every shape of table, and one of each kind through every interface."""
+"""One algorithm of each kind, and the rules, through every interface."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,10 +10,10 @@ from typing import Any
 import pandas as pd
 
 from bench import tables
+from bench.breadth import SHAPES, milliseconds
 from bench.families import alone
-from bench.measuring import command, gigabytes, in_a_new_process, timed
+from bench.measuring import command, timed
 from rsreduce import ReductSelector, RuleClassifier, load_dataset, run
-from rsreduce.algorithms import ALGORITHMS
 
 _USERS_FILE = Path(__file__).resolve().with_name("users_algorithms.py")
 # By label: the default, one algorithm for each relation, a filter, and two of a user's.
@@ -22,37 +22,6 @@ ONE_OF_EACH_KIND = {
     "a user's recipe": f"{_USERS_FILE}:manhattan",
     "a user's function": f"{_USERS_FILE}:five_picks",
 }
-RADII = (0.05, 0.4)
-SHAPES = {
-    "tall, 10,000 × 12": partial(tables.clusters, 10_000, 12, 2),
-    "40 classes, 3,000 × 16": partial(tables.clusters, 3000, 16, 40),
-    "wide, 100 × 3,000": partial(tables.clusters, 100, 3000, 3),
-    "mixed with gaps, 3,000 × 20": partial(tables.mixed, 3000),
-}
-
-
-def _milliseconds(times: Iterable[float]) -> str:
-    return " / ".join(f"{1000 * each:,.{int(each < 0.01)}f}" for each in times)
-
-
-def _on_every_shape(name: str) -> list[str]:
-    defaults = ALGORITHMS[name].defaults
-    settings = [{"radius": radius} for radius in RADII] if "radius" in defaults else [{}]
-    limit: dict[str, Any] = {"time_limit": 1} if "time_limit" in defaults else {}
-    tables.warmed(name)
-    alone(*tables.mixed(200), name, **limit)  # the kernels for gaps
-    return [
-        _milliseconds(timed(partial(alone, *table, name, **params, **limit), 0.05)[0] for params in settings)
-        for table in (make() for make in SHAPES.values())
-    ]
-
-
-def breadth() -> Iterator[list[str]]:
-    """Milliseconds of `reduce()` on generated tables, at radius 0.05 / 0.4 where there is one. `minimum` gets 1 s."""
-    yield ["Algorithm", *SHAPES, "Peak memory"]
-    for name in ALGORITHMS:
-        cells, peak = in_a_new_process(_on_every_shape, name)
-        yield [f"`{name}`", *cells, gigabytes(peak)]
 
 
 def _by_run(X: Any, y: Any, out: Path) -> tuple[dict[str, float], dict[str, list[int]]]:
@@ -82,12 +51,12 @@ def _through_every_interface(X: Any, y: Any, file: Path) -> Iterator[tuple[str, 
         answers = [selector.attributes_.tolist(), json.loads(printed)["attributes"]]
         if name != "auto":  # it draws at random, and a run has its own seeds
             answers.append(run_picks[label])
-        times = _milliseconds([direct, selecting, whole, run_times[label]])
+        times = milliseconds([direct, selecting, whole, run_times[label]])
         yield label, times, all(answer == result.attributes for answer in answers)
     RuleClassifier("auto").fit(*tables.mixed(200))  # loads the kernels
     fitting, classifier = timed(partial(RuleClassifier("auto").fit, X, y), 0.05)
     whole, printed = command("rules", file, "--folds", 0, "--min-support", 1, "--json")
-    yield "rules", _milliseconds([fitting, whole]), len(json.loads(printed)["rules"]) == len(classifier.rules_)
+    yield "rules", milliseconds([fitting, whole]), len(json.loads(printed)["rules"]) == len(classifier.rules_)
 
 
 def interfaces() -> Iterator[list[str]]:
