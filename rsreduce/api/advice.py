@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from rsreduce.api.problem import Problem
 from rsreduce.base.errors import listed
@@ -16,7 +15,7 @@ from rsreduce.base.table import Array, Table
 from rsreduce.data.preparation.scaling import fitted_scaling
 from rsreduce.data.preparation.survey import surveyed
 from rsreduce.relations.base import Relation
-from rsreduce.search.auto.relevance import relevance_of
+from rsreduce.search.auto.relevance import is_significant, relevance_of
 from rsreduce.search.auto.sample import stratified_sample
 from rsreduce.search.auto.selection import FEWEST_ROWS
 from rsreduce.search.reducer import Reduct
@@ -83,17 +82,18 @@ def _nearly_empty_rows(problem: Problem, relation: Relation) -> Iterator[str]:
     suspect = 2 * n_gaps >= table.n_attributes
     if not suspect.any() or suspect.mean() > 0.5:
         return
-    checked = np.zeros(table.n_rows, bool)
-    checked[stratified_sample(table.labels, ROWS_TO_CHECK, seed=0)] = True
-    checked[np.argsort(-n_gaps, kind="stable")[:ROWS_TO_CHECK]] = True
-    among = relation.under(()).within(checked[relation.rows])
+    among = relation.under(())
+    if table.n_rows > ROWS_TO_CHECK:
+        checked = np.zeros(table.n_rows, bool)
+        checked[stratified_sample(table.labels, ROWS_TO_CHECK, seed=0)] = True
+        checked[np.argsort(-n_gaps, kind="stable")[:ROWS_TO_CHECK]] = True
+        among = among.within(checked[relation.rows])
     granules = among.under_all_attributes
     rivalled = granules.rival_count[0] / np.maximum(granules.n_rows - granules.class_sizes[granules.labels], 1)
-    # If full rows are rivals as widely, the cause is the radius or the attributes, not the gaps.
     is_suspect = suspect[among.rows]
-    if is_suspect.all() or np.median(rivalled[~is_suspect]) >= RIVALLED_SHARE:
-        return
-    if len(culprits := np.sort(among.rows[is_suspect & (rivalled >= RIVALLED_SHARE)])):
+    culprits = np.sort(among.rows[is_suspect & (rivalled >= RIVALLED_SHARE)])
+    # If full rows are rivals as widely, the cause is the radius or the attributes, not the gaps.
+    if len(culprits) and not is_suspect.all() and np.median(rivalled[~is_suspect]) < RIVALLED_SHARE:
         numbers = [str(row + 1) for row in problem.rows_of_input(culprits)]
         yield (
             f"These rows, counted from 1, are so empty that they are rivals of much of the table: "
@@ -108,22 +108,18 @@ def _many_categories(problem: Problem, reduct: Reduct) -> Iterator[str]:
         most_values = survey.high[attribute] - survey.low[attribute] + 1
         if not table.nominal[attribute] or most_values < SEVERAL_CATEGORIES:
             continue
-        codes = table.values[:, attribute]
-        if survey.has_gap[attribute]:
-            codes = codes[~np.isnan(codes)]
-        if most_values < MANY_CATEGORIES and len(codes) >= FEWEST_ROWS_PER_CATEGORY * most_values:
+        column = table.values[:, attribute]
+        n_present = np.count_nonzero(~np.isnan(column)) if survey.has_gap[attribute] else table.n_rows
+        if most_values < MANY_CATEGORIES and n_present >= FEWEST_ROWS_PER_CATEGORY * most_values:
             continue
-        n_values = len(pd.unique(codes))
-        is_thin = n_values >= SEVERAL_CATEGORIES and len(codes) < FEWEST_ROWS_PER_CATEGORY * n_values
-        if is_thin or (n_values >= MANY_CATEGORIES and not _is_significant(table, attribute)):
+        distinct = np.unique(column)  # the gaps come last, as one value
+        n_values = len(distinct) - int(survey.has_gap[attribute])
+        is_thin = n_values >= SEVERAL_CATEGORIES and n_present < FEWEST_ROWS_PER_CATEGORY * n_values
+        if is_thin or (n_values >= MANY_CATEGORIES and not is_significant(distinct.searchsorted(column), table.labels)):
             yield (
-                f"{problem.names([attribute])[0]} has {n_values:,} values in {len(codes):,} rows, so it tells rows "
+                f"{problem.names([attribute])[0]} has {n_values:,} values in {n_present:,} rows, so it tells rows "
                 "apart whatever their class. Drop it, or merge its values into fewer."
             )
-
-
-def _is_significant(table: Table, attribute: int) -> bool:
-    return relevance_of(replace(table, keep=()).columns(np.array([attribute]))).n_significant == 1
 
 
 def _ties(problem: Problem, reduct: Reduct) -> Iterator[str]:

@@ -21,7 +21,7 @@ _DRIFT = 1e-10
 
 def cacc_intervals(columns: Array, labels: Array, most: int | None) -> Array:
     """Each value's interval from 1, or 0 for a gap, for columns × rows. `most` caps the number of intervals."""
-    columns, most, n_classes = np.array(columns, order="C"), most or len(labels), int(labels.max()) + 1
+    columns, most, n_classes = np.require(columns, requirements=("C", "W")), most or len(labels), int(labels.max()) + 1
     arguments = columns, columns.argsort(axis=1), np.array(labels), n_classes, most
     return run_watched(_cut_columns, *arguments, most_steps=columns.size * n_classes * most)
 

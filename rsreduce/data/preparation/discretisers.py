@@ -106,7 +106,7 @@ def cuts_between(columns: Array, intervals: Array) -> list[list[float]]:
     cuts = []
     for some in in_slices(*columns.shape):
         codes = np.array(intervals[some], np.uint32, order="C")
-        least, greatest = _interval_ends(np.array(columns[some], order="C"), codes)
+        least, greatest = _interval_ends(np.require(columns[some], requirements=("C", "W")), codes)
         below, above = greatest[:, 1:-1], least[:, 2:]
         is_cut = np.isfinite(above)
         below, above = below[is_cut], above[is_cut]

@@ -31,6 +31,12 @@ def relevance_of(table: Table) -> Relevance:
     return Relevance(np.argsort((freedom - chi_square).round(8), kind="stable"), int(n_significant))
 
 
+def is_significant(codes: Array, labels: Array) -> bool:
+    """The same test for one nominal attribute, whose values are numbered from 0 with none left out."""
+    chi_square, freedom = _test_of_counts(codes, labels, np.bincount(labels))
+    return bool(chdtrc(freedom, chi_square) <= FALSE_DISCOVERY_RATE)
+
+
 def class_means(points: Array, labels: Array) -> Array:
     """Classes × columns."""
     sizes = np.bincount(labels)
@@ -43,9 +49,12 @@ def _tests(values: Array, nominal: Array, labels: Array) -> tuple[Array, Array]:
     chi_square = sizes @ class_means(values, labels) ** 2
     freedom = np.full(len(nominal), len(sizes) - 1.0)
     for column in np.flatnonzero(nominal):
-        codes = values[:, column].astype(np.int64)
-        cells, observed = np.unique(codes * len(sizes) + labels, return_counts=True)
-        expected = np.bincount(codes)[cells // len(sizes)] * sizes[cells % len(sizes)] / len(labels)
-        chi_square[column] = max((observed**2 / expected).sum() - len(labels), 0)
-        freedom[column] *= max(codes.max(), 1)
+        chi_square[column], freedom[column] = _test_of_counts(values[:, column].astype(np.int64), labels, sizes)
     return chi_square, freedom
+
+
+def _test_of_counts(codes: Array, labels: Array, class_sizes: Array) -> tuple[float, int]:
+    n_classes, value_sizes = len(class_sizes), np.bincount(codes)
+    cells, observed = np.unique(codes * n_classes + labels, return_counts=True)
+    expected = value_sizes[cells // n_classes] * class_sizes[cells % n_classes] / len(labels)
+    return max((observed**2 / expected).sum() - len(labels), 0), (n_classes - 1) * max(len(value_sizes) - 1, 1)

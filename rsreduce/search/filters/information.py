@@ -10,6 +10,7 @@ from rsreduce.base.progress import in_slices, on_progress
 from rsreduce.base.table import TOLERANCE, Array, Table
 from rsreduce.data.preparation.discrete import discretised
 from rsreduce.data.preparation.discretisers import Discretiser
+from rsreduce.relations.base import rows_by_class
 
 _COUNTERS_PER_WORD, _COUNTER_BITS = 4, 15  # four serve three levels and a gap
 _LARGEST_COUNT = 2**_COUNTER_BITS - 1
@@ -66,8 +67,7 @@ class Information:
 
     def _joint_entropies(self, variable: Array, others: Array) -> Array:
         """H(other, variable), for a variable that is a whole number for each row."""
-        # NumPy sorts 16-bit keys in linear time.
-        rows = np.argsort(variable.astype(np.uint16) if variable.max() < 2**16 else variable, kind="stable")
+        rows = rows_by_class(variable)
         in_order = variable[rows]
         ends = np.append(np.flatnonzero(in_order[1:] != in_order[:-1]) + 1, len(rows))
         groups, entropies = _Groups(rows.astype(np.uint32), ends), np.empty(len(others))
