@@ -17,6 +17,8 @@ from rsreduce.data.preparation.discrete import Discrete
 
 # Groups are an array of members, in which each group lies together and in the order of the classes.
 MEMBER = np.dtype([("row", np.uint32), ("group", np.uint32)], align=True)
+_NONE = -1  # of the attributes
+_MOST_KEYS = 1024  # of a sort by several attributes at once
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, which spreads keys evenly over a hash table
 
 
@@ -29,7 +31,7 @@ class Partitioning(NamedTuple):
     first_bin: Array  # each attribute has a bin for each code: where they start, and then where the last one's end
     class_bins: Array  # counts for one class of a group; all 0 between uses
     group_bins: Array  # the same for the whole group
-    keys: Array  # the members' codes, while they are sorted
+    keys: Array  # the members' codes on some attributes as one number, while they are sorted
     sorted_members: Array
 
 
@@ -45,8 +47,8 @@ class _Merging(NamedTuple):
 def partitioning_for(discrete: Discrete, labels: Array) -> Partitioning:
     f, first_bin = np.arange(len(labels) + 1.0), np.concatenate([[0], discrete.sizes.cumsum()])
     f[1:] *= np.log2(f[1:])
-    class_bins, group_bins = np.zeros((2, first_bin[-1]), np.uint32)
-    keys, members = np.empty(len(labels), discrete.codes.dtype), np.empty(len(labels), MEMBER)
+    class_bins, group_bins = np.zeros((2, max(first_bin[-1], _MOST_KEYS)), np.uint32)
+    keys, members = np.empty(len(labels), np.uint32), np.empty(len(labels), MEMBER)
     return Partitioning(discrete.codes, labels.astype(np.uint32), f, first_bin, class_bins, group_bins, keys, members)
 
 
@@ -82,10 +84,8 @@ def _refine_and_score(
     table: Partitioning, members: Array, attributes: Array, added: Array, refined: Array, entropies: Array, watch: Array
 ) -> int:
     """Returns how many members are left in `refined`."""
-    for index, attribute in enumerate(attributes):
-        if len(members) == 0 or not goes_on(watch, index, len(attributes)):
-            break
-        members = refined[: _refine_once(table, members, attribute, refined)]
+    if len(attributes):
+        members = refined[: _refine(table, members, attributes, _NONE, refined, watch)]
     _sum_entropies(table, members, added, entropies, watch)
     for slot in range(len(entropies)):
         entropies[slot] = max(entropies[slot], 0.0) / len(table.labels)
@@ -106,12 +106,10 @@ def _score_removals(
         return
     n_distinct = _merge_equal_rows(table, everyone, attributes, room)
     for slot, left_out in enumerate(removed):
-        members = room.distinct[:n_distinct]
-        for attribute in attributes:
-            if not goes_on(watch, slot, len(removed)):
-                return
-            if attribute != left_out:
-                members = room.refined[: _refine_once(table, members, attribute, room.refined)]
+        size = _refine(table, room.distinct[:n_distinct], attributes, np.int64(left_out), room.refined, watch)
+        if not goes_on(watch, slot, len(removed)):
+            return
+        members = room.refined[:size]
         total, in_group, in_class = 0.0, 0, 0
         for index in range(len(members)):
             in_class += room.copies[members[index].row]
@@ -160,19 +158,41 @@ def _are_equal(table: Partitioning, row: int, other: int, attributes: Array) -> 
 
 
 @inlined
-def _refine_once(table: Partitioning, members: Array, attribute: int, refined: Array) -> int:
-    """A stable sort by code keeps each new group together and in the order of the classes."""
-    column, ends, in_order = table.codes[:, attribute], table.class_bins, table.sorted_members
-    n_codes = table.first_bin[attribute + 1] - table.first_bin[attribute]
-    for index in range(len(members)):
-        code = table.keys[index] = column[members[index].row]
-        ends[code] += 1
-    sort_by_key(members, table.keys, range(n_codes), ends, in_order)
+def _refine(table: Partitioning, members: Array, attributes: Array, left_out: int, refined: Array, watch: Array) -> int:
+    """Split the groups by the attributes but one, and return how many members that leaves in `refined`.
+
+    One sort takes as many attributes as keep its keys few.
+    """
+    done = 0
+    while done < len(attributes) and len(members) and goes_on(watch, done, len(attributes)):
+        keys, n_keys = table.keys[: len(members)], 1
+        keys[:] = 0
+        for attribute in attributes[done:]:
+            if attribute != left_out:
+                n_values = table.first_bin[attribute + 1] - table.first_bin[attribute] - 1  # codes start at 1
+                if n_keys > 1 and n_keys * n_values > min(_MOST_KEYS, len(members)):
+                    break
+                column = table.codes[:, attribute]
+                for index in range(len(members)):
+                    keys[index] += n_keys * (column[members[index].row] - 1)
+                n_keys *= n_values
+            done += 1
+        members = refined[: _split_by_key(table, members, n_keys, refined)]
+    return len(members)
+
+
+@inlined
+def _split_by_key(table: Partitioning, members: Array, n_keys: int, refined: Array) -> int:
+    """A stable sort keeps each new group together and in the order of the classes. Returns the members left."""
+    ends, in_order = table.class_bins, table.sorted_members
+    for key in table.keys[: len(members)]:
+        ends[key] += 1
+    sort_by_key(members, table.keys, range(n_keys), ends, in_order)
     start = size = 0
-    for code in range(n_codes):
-        while start < ends[code]:
+    for key in range(n_keys):
+        while start < ends[key]:
             stop = start + 1
-            while stop < ends[code] and in_order[stop].group == in_order[start].group:
+            while stop < ends[key] and in_order[stop].group == in_order[start].group:
                 stop += 1
             if table.labels[in_order[start].row] != table.labels[in_order[stop - 1].row]:
                 for index in range(stop - start):
@@ -180,7 +200,7 @@ def _refine_once(table: Partitioning, members: Array, attribute: int, refined: A
                     member.row, member.group = in_order[np.uint64(start + index)].row, size
                 size += stop - start
             start = stop
-        ends[code] = 0
+        ends[key] = 0
     return size
 
 
@@ -193,12 +213,15 @@ def _sum_entropies(table: Partitioning, members: Array, candidates: Array, sums:
         if not group_ends and table.labels[members[stop].row] == table.labels[members[class_start].row]:
             continue
         of_class, of_group = members[class_start:stop], members[group_start:stop]
-        for index in range(len(of_class)):
+        for index in range(0, len(of_class), 2):  # two rows share the work of finding an attribute's bins
             if not goes_on(watch, class_start + index, len(members)):
                 return
-            codes = table.codes[of_class[index].row]
+            has_second = index + 1 < len(of_class)
+            first, second = table.codes[of_class[index].row], table.codes[of_class[index + has_second].row]
             for attribute in candidates:
-                table.class_bins[np.uint64(table.first_bin[attribute] + codes[attribute])] += 1
+                start, code, second_code = table.first_bin[attribute], first[attribute], second[attribute]
+                table.class_bins[np.uint64(start + code)] += 1
+                table.class_bins[np.uint64(start + second_code)] += has_second
         for slot, attribute in enumerate(candidates):
             sums[slot] -= _drain(table, table.class_bins, of_class, attribute)
             if group_ends:
