@@ -17,6 +17,8 @@ from samples import from_1, radii, samples
 from rsreduce import InputError, all_reducts, check_subset, core, reduce
 from rsreduce.api import inquiry
 from rsreduce.base.progress import on_progress
+from rsreduce.base.table import Table
+from rsreduce.relations.tolerance import Tolerance
 
 discrete = samples(rows=(4, 60), columns=(1, 8), kinds=("nominal", "nominal", "grid", "constant"))
 
@@ -231,3 +233,24 @@ def test_minimum_can_be_stopped_while_its_solver_runs(monkeypatch):
     finally:
         on_progress.reset(token)
         may_finish.set()
+
+
+@given(st.lists(st.sampled_from([1, 2, 3, 7, 40, 300]), min_size=1, max_size=9), st.integers(0, 1000))
+def test_entropy_of_groups(n_values, seed):
+    random = np.random.RandomState(seed)
+    kinds = random.randint(0, n_values, (random.choice([5, 60, 400]), len(n_values)))
+    X, y = kinds[random.randint(0, len(kinds), 401)].astype(float), np.append(random.randint(0, 3, 398), [0, 1, 2])
+    table, order = Table(X, np.ones(len(n_values), bool), y), random.permutation(len(n_values)).tolist()
+
+    def entropy(B):
+        related = (X[:, None, B] == X[:, B]).all(axis=2)
+        return -np.mean(np.log2((related & (y[:, None] == y)).sum(axis=1) / related.sum(axis=1)))
+
+    B, others = order[: len(order) // 2], order[len(order) // 2 :]
+    relation = Tolerance()(table).plus(B)
+    added = relation.adding(np.array(others)).conditional_entropy
+    assert added == pytest.approx([entropy([*B, a]) for a in others], abs=1e-12)
+    everything = relation.plus(others)
+    assert everything.granules().conditional_entropy == pytest.approx([entropy(order)], abs=1e-12)
+    removed = everything.removing(np.array(order)).conditional_entropy
+    assert removed == pytest.approx([entropy([b for b in order if b != a]) for a in order], abs=1e-12)
