@@ -104,7 +104,7 @@ class Algorithm:
                 valid = dict.fromkeys([*self.defaults, "size"] if self.traits.ordered else self.defaults)
                 raise ParameterError(name, unknown_name(f"{self.name} parameter", name, valid))
         try:
-            return dict(self._model(**params))
+            return vars(self._model(**params))
         except ValidationError as error:
             raise _parameter_error(str(error.errors()[0]["loc"][0]), error, params) from None
 

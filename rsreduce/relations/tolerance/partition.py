@@ -106,7 +106,7 @@ def _score_removals(
         return
     n_distinct = _merge_equal_rows(table, everyone, attributes, room)
     for slot, left_out in enumerate(removed):
-        size = _refine(table, room.distinct[:n_distinct], attributes, np.int64(left_out), room.refined, watch)
+        size = _refine(table, room.distinct[:n_distinct], attributes, left_out, room.refined, watch)
         if not goes_on(watch, slot, len(removed)):
             return
         members = room.refined[:size]

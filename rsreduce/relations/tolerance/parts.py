@@ -135,7 +135,7 @@ def _push_copies(part: Part, values: Array, work: Workspace, n_waiting: int) -> 
     left_gaps, right_gaps = work.left_counts[GAP], work.right_counts[GAP]
     both_gaps = Sides(sides.left_start, sides.left_start + left_gaps, sides.right_start, sides.right_start + right_gaps)
     # A weight may wrap round at 32 bits, as the counts do. What they add up to fits, and so comes out right.
-    n_waiting = push(work, n_waiting, Part(both_gaps, todo, np.int64(np.int32(weight * (1 - len(values)))), free))
+    n_waiting = push(work, n_waiting, Part(both_gaps, todo, int(np.int32(weight * (1 - len(values)))), free))
     left_start, right_start = left_gaps, right_gaps
     for code in values:
         left_stop, right_stop = work.left_counts[code], work.right_counts[code]
