@@ -132,3 +132,18 @@ FRAME = pd.DataFrame({"height": np.linspace(0, 1, 30) ** 2})
 def test_errors_name_the_cause(X, y, params, message):
     with pytest.raises(InputError, match=message):
         reduce(X, y, **params)
+
+
+def test_the_target_is_left_out_if_it_is_still_a_column():
+    frame = pd.DataFrame({"a": [0, 0, 1, 1, 0], "b": [0, 1, 0, 1, 0], "kind": ["u", "v", "v", "u", None]})
+    recoded = frame.assign(kind=pd.Categorical(frame["kind"], ["v", "u"]))
+    for X, y in ((frame, frame["kind"]), (frame, frame[["kind"]]), (recoded, frame["kind"])):
+        result = reduce(X, y, "entropy")
+        assert result.names == ["a", "b"]
+        assert result.warnings == ["Left out because it is the target itself: kind."]
+    assert reduce(frame, frame["kind"], "entropy", keep=["kind"]).names == ["kind"]
+    assert reduce(frame, frame["kind"].rename("other"), "entropy").names == ["kind"]
+    assert reduce(frame, frame["a"].rename("b"), "entropy", keep=["b"]).names == ["b", "a"]
+    assert not reduce(frame[["a", "b"]], frame["kind"].rename("b"), "entropy").warnings
+    with pytest.raises(ValueError, match="besides the target"):
+        reduce(frame[["kind"]], frame["kind"])

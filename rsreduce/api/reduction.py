@@ -86,6 +86,7 @@ def reduce(
 
     Args:
         X: Raw values, with NaN or None for gaps: an array, or a table of pandas, polars or Arrow. It is never changed.
+            A column that is `y` itself, by its name and its classes, is left out.
         y: One label per row. Rows without a label are left out.
         algorithm: A name from `rsreduce algorithms`, or your own function or measure. Without one it is `auto`,
             unless a parameter of `nrs` is set.

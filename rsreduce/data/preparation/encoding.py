@@ -10,7 +10,7 @@ from rsreduce.base.errors import InputError, listed, unknown_name
 from rsreduce.base.table import Array, Scale, Table
 from rsreduce.data.preparation.frames import codes_of, matrix_of
 from rsreduce.data.preparation.identifiers import find_identifiers
-from rsreduce.data.preparation.labels import labels_of
+from rsreduce.data.preparation.labels import copies_of_target, labels_of
 from rsreduce.data.preparation.survey import Survey, surveyed
 
 LARGEST_VALUE = 1e150  # its square still fits a float
@@ -26,6 +26,7 @@ class Encoded:
     classes: list[Any]
     labelled: Array  # which rows of X are in the table
     identifiers: list[int]  # columns of X that were left out
+    copies_of_target: list[int]  # so were these
     parsed: Sequence[int]  # columns of X whose text was read as numbers or dates
 
     def names_of(self, columns: Iterable[int]) -> list[str]:
@@ -34,10 +35,14 @@ class Encoded:
         return [str(self.names[column]) for column in columns]
 
     def column_notes(self) -> list[str]:
-        if not self.identifiers:
-            return []
-        names = listed(self.names_of(self.identifiers))
-        return [f"Left out as identifiers: {names}. Set keep_identifiers to keep them."]
+        """The columns that were left out, and why."""
+        notes = []
+        if self.identifiers:
+            names = listed(self.names_of(self.identifiers))
+            notes.append(f"Left out as identifiers: {names}. Set keep_identifiers to keep them.")
+        if self.copies_of_target:
+            notes.append(f"Left out because it is the target itself: {listed(self.names_of(self.copies_of_target))}.")
+        return notes
 
     def notes(self) -> list[str]:
         notes = self.column_notes()
@@ -65,6 +70,10 @@ def encode(
     )
     if len(identifiers) == len(names):
         raise InputError("every column is an identifier; set keep_identifiers to use them anyway")
+    copies = [column for column in copies_of_target(y, labels, matrix) if not kept[column]]
+    left_out = sorted({*identifiers, *copies})
+    if len(left_out) == len(names):
+        raise InputError("X holds no attribute besides the target itself")
     # Whole numbers serve as codes already.
     if len(to_code := (declared & survey.has_fraction).nonzero()[0]):
         table = replace(table, values=values.copy())
@@ -74,10 +83,10 @@ def encode(
     if not labelled.all():
         table = table.rows(labelled)
     positions = np.arange(len(names))
-    if identifiers:
-        positions = np.delete(positions, identifiers)
+    if left_out:
+        positions = np.delete(positions, left_out)
         table = table.columns(positions)
-    return Encoded(table, names, positions, classes, labelled, identifiers, matrix.parsed)
+    return Encoded(table, names, positions, classes, labelled, identifiers, copies, matrix.parsed)
 
 
 def _check_magnitudes(values: Array, survey: Survey, names: Sequence[Any]) -> None:

@@ -8,15 +8,14 @@ from pandas.api.types import infer_dtype
 
 from rsreduce.base.errors import InputError
 from rsreduce.base.table import Array
-from rsreduce.data.preparation.frames import NUMBER_KINDS
+from rsreduce.data.preparation.frames import NUMBER_KINDS, Matrix
 
 _MANY_CLASSES = 20
 
 
 def labels_of(y: Any, X: Any, n_rows: int) -> tuple[Array, list[Any]]:
     """Each row's class as a number, -1 without a label, and the classes in sorted order."""
-    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
-        y = y.iloc[:, 0]
+    y = _as_one_column(y)
     name = "the target" if getattr(y, "name", None) is None else f"the target {y.name!r}"
     if isinstance(y, pd.Series):
         reordered = isinstance(X, pd.DataFrame) and len(y) == n_rows and not y.index.equals(X.index)
@@ -45,10 +44,28 @@ def labels_of(y: Any, X: Any, n_rows: int) -> tuple[Array, list[Any]]:
     return codes.astype(np.int64, copy=False), classes.tolist()
 
 
+def copies_of_target(y: Any, labels: Array, matrix: Matrix) -> list[int]:
+    """The columns of X that have the target's name and its classes, as after `reduce(frame, frame["class"])`."""
+    name = getattr(_as_one_column(y), "name", None)
+    if name is None:
+        return []
+    namesakes = [column for column, each in enumerate(matrix.names) if each == name]
+    if not namesakes:
+        return []
+    # Numbered in the order of their first rows, classes are equal however they were coded.
+    classes = pd.factorize(np.where(labels < 0, np.nan, labels))[0]
+    return [column for column in namesakes if np.array_equal(pd.factorize(matrix.values[:, column])[0], classes)]
+
+
+def _as_one_column(y: Any) -> Any:
+    return y.iloc[:, 0] if isinstance(y, pd.DataFrame) and y.shape[1] == 1 else y
+
+
 def _numbered(labels: Array) -> tuple[Array, Array]:
     """Each label's place among the sorted classes, and those. Labels that count from 0 are their own places."""
-    if labels.dtype.kind == "i" and labels.min() == 0 and labels.max() < len(labels):
-        sizes = np.bincount(labels)
-        if sizes.all():
-            return labels.astype(np.int64), np.arange(len(sizes))
+    if labels.dtype.kind == "i" and labels.min() == 0 and (highest := int(labels.max())) < len(labels):
+        occurs = np.zeros(highest + 1, bool)
+        occurs[labels] = True
+        if occurs.all():
+            return labels.astype(np.int64), np.arange(len(occurs))
     return pd.factorize(labels, sort=True)
