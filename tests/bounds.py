@@ -10,7 +10,7 @@ from rsreduce.base.lanes import LANES, load_lanes, store
 from rsreduce.experiment.linear_svm.screening import plane_between
 from rsreduce.relations.neighborhood import Neighborhood, passes, rivals, threads
 from rsreduce.relations.neighborhood.kernels import pair_bits, pair_lists
-from rsreduce.relations.tolerance import counting
+from rsreduce.relations.tolerance import counting, parts
 from rsreduce.relations.tolerance import relation as tolerance
 
 # Rows on either side of a block, a word, a group and an outer box; attributes on either side of a tile; classes.
@@ -38,6 +38,9 @@ CRAMPED = [
     (threads, "FEWEST_ROWS_PER_THREAD", 100),
     (tolerance, "MOST_BLOCK_ROWS", 50),
     (counting, "FEWEST_ROWS_TO_ALIGN", 0),
+    (parts, "FEWEST_ROWS_TO_COPY", 0),
+    (parts, "MOST_GROWTH", 100),
+    (parts, "COPIES_PER_ROW", 0),
 ]
 
 SCANNED = [

@@ -215,6 +215,7 @@ def test_beta_out_of_range(beta):
 @pytest.mark.parametrize(("n_values", "gaps"), [(1, 0.1), (2, 0.05), (4, 0.05), (4, 0.15), (9, 0.02)])
 @pytest.mark.parametrize(("copies_per_row", "most_copied_parts"), [(6, 1024), (0, 1024), (6, 8)])
 def test_rare_gaps_are_counted_once_although_copied(n_values, gaps, copies_per_row, most_copied_parts, monkeypatch):
+    monkeypatch.setattr(parts, "_copying_pays", lambda _: True)
     monkeypatch.setattr(parts, "COPIES_PER_ROW", copies_per_row)
     monkeypatch.setattr(parts, "MOST_COPIED_PARTS", most_copied_parts)
     monkeypatch.setattr(tolerance, "LARGEST_COUNT", 7 * 400)  # seven rows share a count
@@ -238,5 +239,15 @@ def test_rare_gaps_are_counted_once_although_copied(n_values, gaps, copies_per_r
         kept = random.rand(W.sum()) < 0.9
         relation, W[W] = relation.within(kept), kept
         check(relation.granules(), [B])
-    if n_values > 1 and gaps < 0.1 and copies_per_row:
+    if 1 < n_values < most_copied_parts and gaps < 0.1 and copies_per_row:
         assert min(weights) < 0
+
+
+@pytest.mark.parametrize(("gaps", "empty_rows", "is_copied"), [(0.05, 0, True), (0.2, 0, False), (0.01, 30, False)])
+def test_gaps_are_copied_only_if_rare_in_nearly_every_row(gaps, empty_rows, is_copied):
+    random = np.random.RandomState(0)
+    X = np.where(random.rand(3000, 30) < gaps, np.nan, random.randint(0, 4, (3000, 30)))
+    X[:empty_rows, 2:] = np.nan
+    relation = Tolerance()(Sample(X, random.randint(0, 2, 3000), np.ones(30, bool), "").table()).plus([0, 1])
+    assert relation.granules().has_rival.all()
+    assert (relation.blocks["rivals"][0].weights < 0).any() == is_copied

@@ -1,5 +1,6 @@
 """Splitting one block by one attribute, into *parts* that wait on a stack. The package has diagrams of both ways."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,9 @@ from rsreduce.relations.tolerance.counting import AHEAD
 
 COPIES_PER_ROW = 6  # the room for parts that are copied
 MOST_COPIED_PARTS = 1024
+FEWEST_ROWS_TO_COPY = 500
+MOST_GROWTH = 1.4  # of the blocks' rows with each attribute, for copying to pay
+_COLUMNS_TO_SAMPLE = 256
 _DEEPEST_HALVING = 64
 
 
@@ -51,6 +55,7 @@ class Workspace(NamedTuple):
     left_counts: Array  # by code; all 0 between splits
     right_counts: Array
     seen: Array  # the codes that occur in the part being split, GAP first
+    most_copied_parts: int  # that may wait at once; 0 if the table is only split in place
 
 
 def workspace_for(discrete: Discrete) -> Workspace:
@@ -60,7 +65,21 @@ def workspace_for(discrete: Discrete) -> Workspace:
     left_counts, right_counts, seen = np.zeros((3, discrete.sizes.max()), np.int64)
     # In place, waiting parts of equal codes share no rows, and each attribute leaves at most three others behind.
     waiting = np.empty((n_rows + 3 * n_attributes + _DEEPEST_HALVING + MOST_COPIED_PARTS, 10), np.int64)
-    return Workspace(rows, unsorted, keys, waiting, left_counts, right_counts, seen)
+    most_copied_parts = MOST_COPIED_PARTS if _copying_pays(discrete) else 0
+    return Workspace(rows, unsorted, keys, waiting, left_counts, right_counts, seen, most_copied_parts)
+
+
+def _copying_pays(discrete: Discrete) -> bool:
+    """Whether gaps are rare in nearly every row. A row with many would be copied again at split after split."""
+    n_rows, n_attributes = discrete.codes.shape
+    if n_rows < FEWEST_ROWS_TO_COPY:
+        return False
+    step = math.ceil(n_attributes / _COLUMNS_TO_SAMPLE)
+    codes, n_values = discrete.codes[:, ::step], max(2.0, float(np.median(discrete.sizes[::step])) - 1)
+    rows_with = np.bincount((codes == GAP).sum(axis=1))  # by their number of gaps
+    growth = 1 + n_values * np.arange(len(rows_with)) / codes.shape[1]
+    n_splits = math.log(n_rows, n_values)  # until blocks are small
+    return bool(rows_with @ growth**n_splits < n_rows * MOST_GROWTH**n_splits)
 
 
 @inlined
@@ -100,7 +119,7 @@ def split(codes: Array, attribute: int, part: Part, work: Workspace, n_waiting: 
     left_gaps, right_gaps = left_ends[GAP], right_ends[GAP]
     added_in_place = (len(right) if left_gaps else 0) + (len(left) if right_gaps else 0)
     added_by_copying = (n_seen - 1) * (left_gaps + right_gaps)
-    has_room = part.free + size + added_by_copying <= len(work.rows) and n_waiting + n_seen <= MOST_COPIED_PARTS
+    has_room = part.free + size + added_by_copying <= len(work.rows) and n_waiting + n_seen <= work.most_copied_parts
     if has_room and 2 * added_by_copying < added_in_place:
         n_waiting = _push_copies(part, seen[1:], work, n_waiting)
     else:
@@ -134,8 +153,7 @@ def _push_copies(part: Part, values: Array, work: Workspace, n_waiting: int) -> 
     left, right = work.rows[sides.left_start : sides.left_stop], work.rows[sides.right_start : sides.right_stop]
     left_gaps, right_gaps = work.left_counts[GAP], work.right_counts[GAP]
     both_gaps = Sides(sides.left_start, sides.left_start + left_gaps, sides.right_start, sides.right_start + right_gaps)
-    # A weight may wrap round at 32 bits, as the counts do. What they add up to fits, and so comes out right.
-    n_waiting = push(work, n_waiting, Part(both_gaps, todo, int(np.int32(weight * (1 - len(values)))), free))
+    n_waiting = push(work, n_waiting, Part(both_gaps, todo, _wrapped(weight * (1 - len(values))), free))
     left_start, right_start = left_gaps, right_gaps
     for code in values:
         left_stop, right_stop = work.left_counts[code], work.right_counts[code]
@@ -144,6 +162,12 @@ def _push_copies(part: Part, values: Array, work: Workspace, n_waiting: int) -> 
         n_waiting = push(work, n_waiting, Part(Sides(free, middle, middle, stop), todo, weight, stop))
         left_start, right_start, free = left_stop, right_stop, stop
     return n_waiting
+
+
+@inlined
+def _wrapped(weight: int) -> int:
+    """A weight wraps round at 32 bits, as the counts do. What they add up to fits, and so comes out right."""
+    return (weight + 2**31) % 2**32 - 2**31
 
 
 @inlined

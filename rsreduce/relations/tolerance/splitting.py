@@ -40,7 +40,8 @@ def split_and_count(
         middle = _load_side(blocks, 2 * block, 0, codes, into.place, work.rows)
         size = _load_side(blocks, 2 * block + 1, middle, codes, into.place, work.rows)
         everything = Todo(n_optional, len(attributes), 0, n_optional)
-        n_waiting = push(work, 0, Part(Sides(0, middle, middle, size), everything, int(blocks.weights[block]), size))
+        weight: Any = np.int64(blocks.weights[block])
+        n_waiting = push(work, 0, Part(Sides(0, middle, middle, size), everything, weight, size))
         while n_waiting:
             if not goes_on(watch, block, n_blocks):
                 return
