@@ -30,7 +30,8 @@ from rsreduce.relations.neighborhood.threads import shares_of
 # On a shorter or a wider table, the calls for each step and tile cost more than the walk.
 FEWEST_ROWS, FEWEST_ROWS_PER_ATTRIBUTE = 1500, 8
 LONGEST_LIST = 64  # past this many rivals, a row's list saves little over finding them again
-FEWEST_ROWS_TO_ARRANGE = 2000  # a search for fewer rows makes do with an earlier step's order
+# A search makes do with an earlier step's order, unless it is for so many rows and the attributes have grown so much.
+FEWEST_ROWS_TO_ARRANGE, GROWTH_TO_ARRANGE = 2000, 1.25
 FEWEST_BLOCKS_TO_SHARE = 1_000_000  # for fewer, threads cost more than they save
 # To show that an attribute is needed, so many rows are tried at first, and this share of the rows in all.
 FIRST_ROWS_TRIED, SHARE_OF_ROWS_TRIED = 64, 1 / 8
@@ -157,7 +158,7 @@ class RivalSearch:
         self._settled_by = np.where(has_rival, self._settled_by, np.minimum(self._settled_by, n_attributes))
 
     def _arrange(self) -> None:
-        if self._n_arranged_under != len(self._chosen):
+        if len(self._chosen) > GROWTH_TO_ARRANGE * self._n_arranged_under:
             self._order = block_order(self._rough.space, self._chosen)
             self._n_arranged_under = len(self._chosen)
 
