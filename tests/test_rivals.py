@@ -62,7 +62,7 @@ def test_rivals_along_a_path(switches, sample, radius, metric):
 
 
 @pytest.mark.parametrize("n_attributes", [31, 32, 70])
-def test_rivals_on_either_side_of_a_tile(n_attributes):
+def test_rivals_on_either_side_of_a_panel(n_attributes):
     check_along_a_path(make_sample(1, 300, n_attributes, 3, ("real", "grid"), 0), 0.1, "euclidean", steps=3)
 
 

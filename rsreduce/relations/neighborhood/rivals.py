@@ -27,7 +27,7 @@ from rsreduce.relations.neighborhood.kernels.rough_blocks import (
 )
 from rsreduce.relations.neighborhood.threads import shares_of
 
-# On a shorter or a wider table, the calls for each step and tile cost more than the walk.
+# On a shorter or a wider table, the calls for each step and panel cost more than the walk.
 FEWEST_ROWS, FEWEST_ROWS_PER_ATTRIBUTE = 1500, 8
 LONGEST_LIST = 64  # past this many rivals, a row's list saves little over finding them again
 # A search makes do with an earlier step's order, unless it is for so many rows and the attributes have grown so much.
@@ -49,7 +49,7 @@ class RoughSpace:
     def __init__(self, space: Space) -> None:
         self.space, self.n_rows = space, len(space.labels)
         self.constant_attribute = len(space.columns) - 1
-        self._tiles: dict[int, Array] = {}
+        self._panels: dict[int, Array] = {}
 
     @cached_property
     def no_lists(self) -> PairLists:
@@ -81,22 +81,22 @@ class RoughSpace:
     def _caps(self) -> Array:
         return np.concatenate((self.space.caps, np.zeros(BLOCK)), dtype=np.float32)
 
-    def _tile(self, first_attribute: int) -> Array:
-        if first_attribute not in self._tiles:
+    def _panel(self, first_attribute: int) -> Array:
+        if first_attribute not in self._panels:
             columns = self.space.columns[first_attribute : first_attribute + BLOCK]
-            tile = aligned(self.n_rows, BLOCK, dtype=np.float32, make=np.zeros)
+            panel = aligned(self.n_rows, BLOCK, dtype=np.float32, make=np.zeros)
             for some in in_slices(self.n_rows, BLOCK):
-                tile[some, : len(columns)] = columns[:, some].T
-            self._tiles[first_attribute] = tile
-        return self._tiles[first_attribute]
+                panel[some, : len(columns)] = columns[:, some].T
+            self._panels[first_attribute] = panel
+        return self._panels[first_attribute]
 
     def question(self, chosen: Array, candidates: Sequence[int]) -> Question:
-        """For different candidates of one tile."""
+        """For different candidates of one panel."""
         first, power = candidates[0] // BLOCK * BLOCK, 2 if self.space.metric.squared else 1
         asked = sum(1 << (candidate - first) for candidate in candidates)
         surely_near, maybe_near = (self._radius - self._error) ** power, (self._radius + self._error) ** power
         return Question(
-            self.space, chosen, first, asked, self._tile(first), self._caps[first:], surely_near, maybe_near
+            self.space, chosen, first, asked, self._panel(first), self._caps[first:], surely_near, maybe_near
         )
 
 
@@ -130,8 +130,8 @@ class RivalSearch:
         if missing and not len(self._chosen):
             self._answers.update(zip(missing, rivals_on_each(self._rough.space, np.array(missing)), strict=True))
         else:
-            for _, of_tile in groupby(missing, key=lambda candidate: candidate // BLOCK):
-                self._search(list(of_tile))
+            for _, of_panel in groupby(missing, key=lambda candidate: candidate // BLOCK):
+                self._search(list(of_panel))
         return np.array([self._answers[candidate] for candidate in candidates.tolist()])
 
     def count_needed(self, candidates: Array, most_lost: int) -> int:
@@ -163,7 +163,7 @@ class RivalSearch:
             self._n_arranged_under = len(self._chosen)
 
     def _search(self, candidates: list[int]) -> None:
-        """Find the answers for some candidates of one tile."""
+        """Find the answers for some candidates of one panel."""
         rough, n_rows = self._rough, self._rough.n_rows
         unsettled = self._settled_by == _UNSETTLED
         n_to_search = int(np.count_nonzero(unsettled & (self._lists.length == NOT_KEPT)))

@@ -2,7 +2,7 @@
 
 This is all that dependency needs, so it has a search of its own, which never lists the rivals of a crowded row. It
 measures a block of rows under the chosen attributes, and then under only those candidates that are still *open*:
-no rival has been seen under them. Sets of candidates are bits, one for each attribute of a tile of BLOCK attributes.
+no rival has been seen under them. Sets of candidates are bits, one for each attribute of a *panel*: BLOCK in a row.
 
 Distances are measured in single precision, which is twice as quick. A pair so near the limit that rounding could
 matter is measured again as the walk would, so the answers are exactly the walk's.
@@ -38,6 +38,7 @@ from rsreduce.relations.neighborhood.kernels.distance import (
     joined,
     term,
 )
+from rsreduce.relations.neighborhood.kernels.found import Found
 from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLists, keep, recall
 from rsreduce.relations.neighborhood.kernels.rough_blocks import CLASS_PLACE, FIRST_CHOSEN_PLACE, RoughBlocks
 from rsreduce.relations.neighborhood.kernels.walk import ROWS_PER_TURN, Share
@@ -46,14 +47,14 @@ _ATTRIBUTES_BETWEEN_CHECKS = 8  # whether all of a block's rows are out of reach
 
 
 class Question(NamedTuple):
-    """Which rows have a rival under the chosen attributes, with each asked attribute of one tile added?"""
+    """Which rows have a rival under the chosen attributes, with each asked attribute of one panel added?"""
 
     space: Space
     chosen: Array
-    first_attribute: int  # of the tile
+    first_attribute: int  # of the panel
     asked: int  # a bit for each candidate
-    tile: Array  # rows × BLOCK: the tile's values, in single precision
-    caps: Array  # of the tile's attributes
+    panel: Array  # rows × BLOCK: the panel's values, in single precision
+    caps: Array  # of the panel's attributes
     surely_near: float  # a rounded distance up to this is within the limit
     maybe_near: float  # and one past this is not
 
@@ -126,13 +127,13 @@ def _is_exactly_near(question: Question, row: int, other: int, candidate: int) -
 
 
 @inlined
-def _try_list(metric: Metric, question: Question, row: int, found: Any, count: int) -> int:
+def _try_list(metric: Metric, question: Question, row: int, found: Found, count: int) -> int:
     """The candidates that stay open after a row's listed rivals, each tested under all candidates at once."""
-    mine, caps = load_rough_block(question.tile, row * BLOCK), load_rough_block(question.caps, 0)
+    mine, caps = load_rough_block(question.panel, row * BLOCK), load_rough_block(question.caps, 0)
     still_open = question.asked
     for at in range(count):
         other = np.int64(found.rows[at])
-        theirs = load_rough_block(question.tile, other * BLOCK)
+        theirs = load_rough_block(question.panel, other * BLOCK)
         distances = _with_term(metric, fill_rough_block(found.distance[at]), theirs, mine, caps)
         still_open &= ~bits_at_most(distances, question.surely_near)
         doubtful = still_open & bits_at_most(distances, question.maybe_near)
@@ -272,7 +273,7 @@ def _row_at(blocks: RoughBlocks, block: int, lane: int) -> Any:
 
 
 @inlined
-def _list_seen(blocks: RoughBlocks, seen: Seen, n_seen: int, found: Any) -> int:
+def _list_seen(blocks: RoughBlocks, seen: Seen, n_seen: int, found: Found) -> int:
     """Put the rivals of the blocks that were seen into `found`, and count them."""
     count = 0
     for index in range(n_seen):
