@@ -163,6 +163,12 @@ fill_rough_lanes, fill_rough_block = (_filler(Vector(width, types.float32)) for 
 # Vectors of row numbers, from arrays of uint32, and their sum with a whole number.
 load_row_numbers = _loader(Vector(LANES, types.uint32))
 plus_whole = _binary(lambda builder, a, b: builder.add(a, b))
+# Vectors of words of bits, from arrays of uint64. `bit_counts` counts those of each word.
+load_words, fill_words = _loader(Vector(LANES, types.uint64)), _filler(Vector(LANES, types.uint64))
+in_both = _binary(lambda builder, a, b: builder.and_(a, b))
+in_either = _binary(lambda builder, a, b: builder.or_(a, b))
+in_just_one = _binary(lambda builder, a, b: builder.xor(a, b))
+bit_counts = intrinsic(lambda _, words: _typed(lambda builder, each: _built_in(builder, "ctpop", each), (words,)))
 
 
 @intrinsic

@@ -41,7 +41,7 @@ class NeighborhoodGranules(Granules):
         """Under all attributes, a statistic is computed once for all the algorithms and radii that ask for it."""
         if not self._has_all_attributes:
             return compute()
-        return self._passes.shared((name, self._space.metric), compute)
+        return self._universe.for_every_radius((name, self._space.metric), compute)
 
     def by_class(self, statistic: Array) -> Array:
         return np.add.reduceat(statistic, self._space.class_starts[:-1], axis=1, dtype=np.float64)

@@ -1,6 +1,6 @@
 """Running a reduction over the rows, by the walk or by whichever shorter way suits the table."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from enum import IntEnum
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,7 +14,7 @@ from rsreduce.relations.neighborhood.kernels.boxes import no_boxes
 from rsreduce.relations.neighborhood.kernels.candidates import Candidates, pack_candidates
 from rsreduce.relations.neighborhood.kernels.legs import walk_in_legs
 from rsreduce.relations.neighborhood.kernels.listed_pairs import sum_listed_pairs
-from rsreduce.relations.neighborhood.kernels.one_attribute import count_in_windows, sorted_rows
+from rsreduce.relations.neighborhood.kernels.one_attribute import count_in_windows
 from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, empty_lists
 from rsreduce.relations.neighborhood.kernels.reductions import NOTHING_TO_BEAT, Count
 from rsreduce.relations.neighborhood.kernels.walk import Among, Route, walk
@@ -23,15 +23,12 @@ from rsreduce.relations.neighborhood.threads import shares_of
 if TYPE_CHECKING:
     from rsreduce.relations.neighborhood.relation import NeighborhoodRelation
 
-T = TypeVar("T")
 Reduction = TypeVar("Reduction", bound=Any)
 
 # Past this many neighbors, filtering a row's list saves little over finding them again.
 LONGEST_LIST = 256
 # Below this many rows, testing every pair is quicker than sorting.
 FEWEST_ROWS_TO_SORT = 400
-# A table of more cells is sorted again for each radius, which saves memory.
-MOST_CELLS_TO_KEEP_SORTED = 1_000_000
 # A table this wide and this short has its pairs listed first, and each tested once.
 FEWEST_CANDIDATES_TO_LIST, MOST_ROWS_TO_LIST = 128, 512
 
@@ -70,10 +67,7 @@ class Passes:
 
     @cached_property
     def sorted_rows(self) -> Array:
-        sort = partial(sorted_rows, self.space, self.attributes)
-        if self.space.columns.size > MOST_CELLS_TO_KEEP_SORTED:
-            return sort()
-        return self.shared(("sorted rows", self.attributes.tobytes()), sort)
+        return self.relation.universe.sorted_rows(self.attributes)
 
     def run(
         self, among: Among, make: Callable[[Array], Reduction], wanted: Array | None = None, mixed: bool = False
@@ -95,13 +89,6 @@ class Passes:
             sum_listed_pairs(self.candidates, self.relation.lists[among].pairs, reduction)
             return [reduction]
         return self._walk(among, reduction, make, wanted, mixed)
-
-    def shared(self, name: Hashable, compute: Callable[[], T]) -> T:
-        """Something that is computed once for all the algorithms and radii that work on these rows."""
-        store: dict[Hashable, Any] = self.relation.universe.shared
-        if name not in store:
-            store[name] = compute()
-        return store[name]
 
     @property
     def sorts(self) -> bool:

@@ -1,9 +1,9 @@
 """Rows within one radius of each other, which is the relation that the walk serves."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple, Self
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from rsreduce.base.table import Array, Table
 from rsreduce.data.preparation.pseudo_labels import pseudo_labels
 from rsreduce.relations.base import Relation, RelationFactory
 from rsreduce.relations.neighborhood.granules import NeighborhoodGranules
-from rsreduce.relations.neighborhood.kernels import pair_bits
+from rsreduce.relations.neighborhood.kernels import one_attribute, pair_bits
 from rsreduce.relations.neighborhood.kernels.boxes import Boxes, build_boxes
 from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.pair_lists import PairLists, empty_lists
@@ -19,6 +19,10 @@ from rsreduce.relations.neighborhood.kernels.walk import EACH_RIVAL_CLASS, OWN_C
 from rsreduce.relations.neighborhood.passes import Change, Passes
 from rsreduce.relations.neighborhood.rivals import RivalSearch, RoughSpace
 from rsreduce.relations.neighborhood.spaces import space_within
+
+T = TypeVar("T")
+
+MOST_CELLS_TO_SHARE = 1_000_000  # a larger table keeps no copies of its size for other radii
 
 
 @dataclass(eq=False)
@@ -29,11 +33,24 @@ class Universe:
     table: Table
     rows: Array
     space: Space
-    # Statistics under all attributes. On a whole table, every radius and algorithm has the same store.
-    shared: dict[Hashable, Array] = field(default_factory=dict)
+    # What `for_every_radius` keeps. On a whole table, every radius and algorithm has the same store.
+    shared: dict[Hashable, Any] = field(default_factory=dict)
 
     def within(self, kept: Array) -> "Universe":
         return Universe(self.factory, self.table, self.rows[kept], space_within(self.space, kept))
+
+    def for_every_radius(self, name: Hashable, compute: Callable[[], T]) -> T:
+        """Something that is computed once for all the algorithms and radii that work on these rows."""
+        if name not in self.shared:
+            self.shared[name] = compute()
+        return cast(T, self.shared[name])
+
+    def sorted_rows(self, attributes: Array) -> Array:
+        """Attributes × rows: the rows in the order of each attribute's values, gaps last."""
+        sort = partial(one_attribute.sorted_rows, self.space, attributes)
+        if self.space.columns.size > MOST_CELLS_TO_SHARE:
+            return sort()
+        return self.for_every_radius(("sorted rows", attributes.tobytes()), sort)
 
     @cached_property
     def labels(self) -> Array:
@@ -52,7 +69,7 @@ class Universe:
     def pseudo_labels(self) -> Array:
         """Laid out like the space's columns. They come from the whole table, whatever the rows."""
         labels = np.zeros_like(self.space.columns)
-        labels[:-1] = self.table.derived(pseudo_labels)[:, self.rows]
+        labels[:-1] = self.table.derived(pseudo_labels).take(self.rows, axis=1)
         return labels
 
     @cached_property
@@ -61,7 +78,7 @@ class Universe:
 
     @cached_property
     def windows(self) -> pair_bits.Windows:
-        return pair_bits.windows_of(self.space)
+        return pair_bits.windows_of(self.space, self.sorted_rows(np.arange(self.table.n_attributes)))
 
     @cached_property
     def under_all_attributes(self) -> NeighborhoodGranules:

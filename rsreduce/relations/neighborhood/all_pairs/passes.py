@@ -28,15 +28,16 @@ class AllPairs:
 
     def __init__(self, passes: Passes) -> None:
         self._passes, self._relation, self._space = passes, passes.relation, passes.space
+        self._universe = passes.relation.universe
 
     @property
     def _columns(self) -> Array | None:
-        return self._passes.shared("rough columns", lambda: rough_columns(self._space))
+        return self._universe.for_every_radius("rough columns", lambda: rough_columns(self._space))
 
     def _is_possible(self) -> bool:
         if self._passes.change is Change.REMOVE or self._space.metric != PLAIN_EUCLIDEAN:
             return False
-        is_small = self._passes.n_rows <= MOST_ROWS and self._relation.universe.table.n_classes <= MOST_CLASSES
+        is_small = self._passes.n_rows <= MOST_ROWS and self._universe.table.n_classes <= MOST_CLASSES
         return is_small and self._columns is not None
 
     def suits_votes(self) -> bool:
@@ -67,7 +68,9 @@ class AllPairs:
     def entropies(self, head_starts: Array = _NO_RACE) -> Array:
         """As `pseudo_label_entropy` or, with head starts, as `entropy_of_leaders`."""
         passes, entropies = self._passes, np.zeros(self._passes.shape)
-        labels = passes.shared("label bits", lambda: entropy.labels_from(self._relation.universe.pseudo_labels))
+        labels = self._universe.for_every_radius(
+            "label bits", lambda: entropy.labels_from(self._universe.pseudo_labels)
+        )
         n_attributes = max(1, len(self._relation.attributes) + passes.change)
         if self._relation.attributes:
             n_threads = 1 if len(head_starts) else thread_count(passes.n_rows)

@@ -2,24 +2,38 @@
 
 A row's neighbors on one attribute are a window of the sorted rows. A *prefix* has a bit for each row up to some
 place in that order, so a window's bits are the difference of two prefixes. Bits for all rows would take n × n,
-so the prefixes are built for one *stripe* of about a thousand consecutive rows at a time.
+so the prefixes are built for one *stripe* of consecutive rows at a time, whose bits fill a vector.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
-from rsreduce.base.lanes import bit_count
+from rsreduce.base.lanes import (
+    LANES,
+    aligned,
+    bit_count,
+    bit_counts,
+    fill_words,
+    in_both,
+    in_either,
+    in_just_one,
+    load_words,
+    plus_whole,
+    store,
+)
 from rsreduce.base.table import Array
 from rsreduce.base.watched import STEPS_PER_RANDOM_READ, goes_on, is_stopped, run_watched
 from rsreduce.relations.neighborhood.kernels.distance import Space
-from rsreduce.relations.neighborhood.kernels.one_attribute import count_present, next_window, sorted_rows
+from rsreduce.relations.neighborhood.kernels.one_attribute import count_present, next_window
 
-MOST_WORDS = 16  # in a stripe
-_MANY_ATTRIBUTES = 48
+MOST_WORDS = LANES  # in a stripe
+_WORDS_PER_BATCH = 256  # of each attribute's neighbors, gathered before all attributes are compared
 _WORD = 64  # bits
 _FULL_WORD = np.uint64(2**_WORD - 1)
+# Members × LANES: the bit set of each member alone.
+_ONE_MEMBER = np.packbits(np.eye(_WORD * LANES, dtype=bool), axis=1, bitorder="little").view(np.uint64)
 
 
 class Windows(NamedTuple):
@@ -33,54 +47,58 @@ class Windows(NamedTuple):
 class Stripe(NamedTuple):
     """Bit sets over the rows of one stripe, which are its *members*."""
 
-    prefixes: Array  # attributes × (members + 1) × words: the first so many members in sorted order
+    n_words: int  # in a bit set; a vector that is read holds junk past them, until it meets `partners`
+    prefixes: Array  # by attribute, a bit set for each number of members: the first so many in sorted order
     members_before: Array  # attributes × (rows + 1): how many lie before each place in the sorted order
-    gaps: Array  # attributes × words: the members with a gap
-    partners: Array  # words: the members that the row in hand is paired with
-    near: Array  # attributes × words: the partners that are its neighbors
+    gaps: Array  # attributes × LANES: the members with a gap
+    partners: Array  # LANES: the members that the row in hand is paired with
+    sorted_members: Array  # scratch space
 
 
-def windows_of(space: Space) -> Windows:
-    """Sort the rows by each attribute, and find their windows."""
-    n_attributes, n_rows = len(space.columns) - 1, len(space.labels)
-    edges = np.empty((n_rows, n_attributes, 2), np.uint32)
-    windows = Windows(sorted_rows(space, np.arange(n_attributes)), np.empty(n_attributes, np.int64), edges)
-    run_watched(_find_edges, space, windows, most_steps=n_rows * n_attributes * STEPS_PER_RANDOM_READ)
+def windows_of(space: Space, order: Array) -> Windows:
+    """Find the windows, given the `sorted_rows` of every attribute."""
+    n_attributes, n_rows = order.shape
+    windows = Windows(order, np.empty(n_attributes, np.int64), np.empty((n_rows, n_attributes, 2), np.uint32))
+    run_watched(_find_edges, space, windows, most_steps=order.size * STEPS_PER_RANDOM_READ)
     return windows
 
 
 def shared_neighbor_pairs(windows: Windows) -> Array:
     """Attributes × attributes: the pairs of rows that are neighbors on both of two different attributes."""
-    n_attributes = len(windows.order)
+    n_attributes, stripe = len(windows.order), _stripe_for(windows)
     counts = np.zeros((n_attributes, n_attributes), np.int64)
-    stripe, most_steps = _stripe_for(windows), _steps_of_a_pass(windows) * n_attributes / 2
-    one_word = np.empty(n_attributes, np.uint64)
-    run_watched(_count_shared_neighbors, windows, stripe, one_word, counts, most_steps=most_steps)
+    batch = aligned(n_attributes, _WORDS_PER_BATCH + LANES, dtype=np.uint64)
+    most_steps = _steps_of_a_pass(windows) * (1 + n_attributes / LANES)
+    run_watched(_count_shared_neighbors, windows, stripe, batch, counts, most_steps=most_steps)
     return counts + counts.T
 
 
 def separations(space: Space, windows: Windows, chosen: Array, candidates: Array) -> tuple[int, Array]:
     """Σ over pairs of rivals of min(2, chosen attributes that separate them), and what each candidate adds to it."""
-    stripe, gains = _stripe_for(windows), np.zeros(len(candidates), np.int64)
-    scratch = np.empty_like(stripe.partners), np.empty_like(stripe.partners)
-    arguments = space, windows, chosen, candidates, stripe, *scratch, gains
-    return run_watched(_count_separations, *arguments, most_steps=_steps_of_a_pass(windows)), gains
+    counts = aligned(len(candidates) + 2, LANES, dtype=np.uint64, make=np.zeros)
+    arguments = space, windows, chosen, candidates, _stripe_for(windows), counts
+    run_watched(_count_unseparated, *arguments, most_steps=_steps_of_a_pass(windows))
+    sums, class_sizes = counts.sum(axis=1).astype(np.int64), np.diff(space.class_starts)
+    still_near, never_parted, parted_at_most_once = sums[:-2], sums[-2], sums[-1]
+    twice_the_pairs = len(space.labels) ** 2 - class_sizes @ class_sizes
+    return int(twice_the_pairs - never_parted - parted_at_most_once), parted_at_most_once - still_near
 
 
 def _steps_of_a_pass(windows: Windows) -> int:
-    n_attributes, n_rows = windows.order.shape
-    return n_attributes * n_rows * (n_rows // (_WORD * MOST_WORDS) + 1) * STEPS_PER_RANDOM_READ
+    return windows.order.size * (windows.order.shape[1] // (_WORD * MOST_WORDS) + 1) * STEPS_PER_RANDOM_READ
 
 
 def _stripe_for(windows: Windows) -> Stripe:
     n_attributes, n_rows = windows.order.shape
-    words = min(MOST_WORDS, -(-n_rows // _WORD))
+    n_words = min(MOST_WORDS, -(-n_rows // _WORD))
+    n_members = min(n_rows, _WORD * n_words)
     return Stripe(
-        prefixes=np.empty((n_attributes, min(n_rows, _WORD * words) + 1, words), np.uint64),
+        n_words,
+        prefixes=aligned(n_attributes, (n_members + 1) * n_words + LANES, dtype=np.uint64),
         members_before=np.empty((n_attributes, n_rows + 1), np.uint16),
-        gaps=np.empty((n_attributes, words), np.uint64),
-        partners=np.empty(words, np.uint64),
-        near=np.empty((n_attributes, words), np.uint64),
+        gaps=np.empty((n_attributes, LANES), np.uint64),
+        partners=np.empty(LANES, np.uint64),
+        sorted_members=np.empty(n_members + 1, np.uint32),
     )
 
 
@@ -102,116 +120,111 @@ def _find_edges(space: Space, windows: Windows, watch: Array) -> None:
 @inlined
 def _build_stripe(windows: Windows, first_member: int, stripe: Stripe, watch: Array) -> None:
     """If it is stopped, it leaves the stripe unfinished, and the caller stops before it reads any."""
-    words = len(stripe.partners)
+    n_members = _WORD * stripe.n_words
     for attribute, n_present in enumerate(windows.n_present):
         if is_stopped(watch):
             return
-        prefixes, members = stripe.prefixes[attribute], 0
-        prefixes[0], stripe.gaps[attribute], stripe.members_before[attribute, 0] = 0, 0, 0
-        for place, row in enumerate(windows.order[attribute]):
-            member = row - first_member
-            if 0 <= member < _WORD * words:
-                word, bit = member // _WORD, np.uint64(1) << np.uint64(member % _WORD)
-                if place < n_present:
-                    members += 1
-                    for each in range(words):
-                        prefixes[members, each] = prefixes[members - 1, each]
-                    prefixes[members, word] |= bit
-                else:
-                    stripe.gaps[attribute, word] |= bit
-            stripe.members_before[attribute, place + 1] = members
+        order, before, count = windows.order[attribute], stripe.members_before[attribute], np.uint64(0)
+        for place in range(len(order)):
+            # Each is written, and overwritten unless it is a member: a branch here would be mispredicted.
+            member = np.uint64(order[place] - first_member)
+            before[place], stripe.sorted_members[count] = count, member
+            count += np.uint64(member < np.uint64(n_members))
+        before[len(order)] = count
+        prefixes, prefix, gaps = stripe.prefixes[attribute], fill_words(0), fill_words(0)
+        store(prefixes, 0, prefix)
+        for index in range(before[n_present]):
+            prefix = in_either(prefix, load_words(_ONE_MEMBER, stripe.sorted_members[index] * LANES))
+            store(prefixes, (index + 1) * stripe.n_words, prefix)
+        for member in stripe.sorted_members[before[n_present] : before[len(order)]]:
+            gaps = in_either(gaps, load_words(_ONE_MEMBER, member * LANES))
+        store(stripe.gaps, attribute * LANES, gaps)
 
 
 @inlined
-def _pair_with(windows: Windows, row: int, first_partner: int, stop_partner: int, stripe: Stripe) -> None:
-    """Make a range of the stripe's members the row's partners, and find its neighbors among them."""
-    partners = stripe.partners
-    for word in range(len(partners)):
-        low = min(max(first_partner - _WORD * word, 0), _WORD)
-        high = min(max(stop_partner - _WORD * word, 0), _WORD)
-        partners[word] = _FULL_WORD >> np.uint64(_WORD - high + low) << np.uint64(low) if high > low else np.uint64(0)
-    for attribute in range(len(windows.n_present)):
-        before, edges = stripe.members_before[attribute], windows.edges[row, attribute]
-        shorter, longer = stripe.prefixes[attribute, before[edges[0]]], stripe.prefixes[attribute, before[edges[1]]]
-        near, gaps = stripe.near[attribute], stripe.gaps[attribute]
-        for word in range(len(partners)):
-            near[word] = ((shorter[word] ^ longer[word]) | gaps[word]) & partners[word]
+def _partners(stripe: Stripe, start: int, stop: int) -> Any:
+    """The bit set of a range of members, which may reach past the stripe at either end."""
+    stop = min(stop, _WORD * stripe.n_words)
+    for word in range(LANES):
+        low, high = min(max(start - _WORD * word, 0), _WORD), min(max(stop - _WORD * word, 0), _WORD)
+        bits = _FULL_WORD >> np.uint64(_WORD - high + low) << np.uint64(low) if high > low else np.uint64(0)
+        stripe.partners[word] = bits
+    return load_words(stripe.partners, 0)
 
 
 @inlined
-def _in_both(a: Array, b: Array) -> int:
-    count = 0
-    for word in range(len(a)):
-        count += bit_count(a[word] & b[word])
-    return count
+def _near(windows: Windows, stripe: Stripe, row: int, attribute: int) -> Any:
+    """The members that are a row's neighbors on one attribute."""
+    index = np.uint64(attribute)
+    before, edges, prefixes = stripe.members_before[index], windows.edges[np.uint64(row), index], stripe.prefixes[index]
+    shorter = load_words(prefixes, before[edges[0]] * stripe.n_words)
+    longer = load_words(prefixes, before[edges[1]] * stripe.n_words)
+    return in_either(in_just_one(shorter, longer), load_words(stripe.gaps, attribute * LANES))
 
 
 @kernel
-def _count_shared_neighbors(windows: Windows, stripe: Stripe, one_word: Array, counts: Array, watch: Array) -> None:
-    """Fill the lower triangle of `counts`. Each row is paired with the later ones."""
-    n_rows, n_members = windows.order.shape[1], _WORD * len(stripe.partners)
+def _count_shared_neighbors(windows: Windows, stripe: Stripe, batch: Array, counts: Array, watch: Array) -> None:
+    """Fill the lower triangle of `counts`. Each row is paired with the earlier ones."""
+    n_rows, n_members, used = windows.order.shape[1], _WORD * stripe.n_words, 0
     for first_member in range(0, n_rows, n_members):
         _build_stripe(windows, first_member, stripe, watch)
-        for row in range(min(n_rows, first_member + n_members)):
-            if not goes_on(watch, first_member * first_member + row * min(n_rows, n_members), n_rows * n_rows):
+        partners = fill_words(0)
+        for row in range(first_member + 1, n_rows):
+            if not goes_on(watch, first_member * (2 * n_rows - first_member) + row - first_member, n_rows * n_rows):
                 return
-            _pair_with(windows, row, row + 1 - first_member, n_rows - first_member, stripe)
-            # The innermost loop runs in vectors, so it goes over the attributes if they are many.
-            if len(counts) >= _MANY_ATTRIBUTES:
-                _add_word_by_word(stripe.near, one_word, counts)
-                continue
-            for one in range(len(counts)):
-                for other in range(one):
-                    counts[one, other] += _in_both(stripe.near[one], stripe.near[other])
+            n_earlier = row - first_member
+            if n_earlier <= n_members:
+                partners = _partners(stripe, 0, n_earlier)
+            for attribute in range(len(batch)):
+                store(batch[attribute], used, in_both(_near(windows, stripe, row, attribute), partners))
+            used += min(stripe.n_words, -(-n_earlier // _WORD))
+            if used >= _WORDS_PER_BATCH:
+                _compare_attributes(batch, used, counts, watch)
+                used = 0
+    _compare_attributes(batch, used, counts, watch)
 
 
 @inlined
-def _add_word_by_word(near: Array, one_word: Array, counts: Array) -> None:
-    """`one_word` is scratch space for the same word of every attribute."""
-    for word in range(near.shape[1]):
-        for attribute in range(len(near)):
-            one_word[attribute] = near[attribute, word]
-        for one in range(len(near)):
-            bits, of_one = one_word[one], counts[one]
-            if bits:
-                for other in range(one):
-                    of_one[other] += bit_count(bits & one_word[other])
+def _compare_attributes(batch: Array, n_words: int, counts: Array, watch: Array) -> None:
+    for one in range(len(batch)):
+        if is_stopped(watch):
+            return
+        for other in range(one):
+            of_one, of_other, count = batch[one], batch[other], 0
+            for word in range(n_words):
+                count += bit_count(of_one[word] & of_other[word])
+            counts[one, other] += count
 
 
 @kernel
-def _count_separations(
-    space: Space,
-    windows: Windows,
-    chosen: Array,
-    candidates: Array,
-    stripe: Stripe,
-    never: Array,
-    at_most_once: Array,
-    gains: Array,
-    watch: Array,
-) -> int:
-    """Each row is paired with those of later classes. Two bit sets say how often the chosen attributes part them."""
-    n_rows, partners, total = len(space.labels), stripe.partners, 0
-    n_members = _WORD * len(partners)
-    for first_member in range(0, n_rows, n_members):
+def _count_unseparated(
+    space: Space, windows: Windows, chosen: Array, candidates: Array, stripe: Stripe, counts: Array, watch: Array
+) -> None:
+    """Count pairs of rivals, spread over the lanes of `counts`. Each row is paired with those of later classes.
+
+    The last row of `counts` gets the pairs that at most one chosen attribute parts, and the row before it those
+    that none does. Each candidate's row gets those of the former that the candidate does not part.
+    """
+    n_rows, n_members, starts = len(space.labels), _WORD * stripe.n_words, space.class_starts
+    for first_member in range(starts[1], n_rows, n_members):
         _build_stripe(windows, first_member, stripe, watch)
-        for row in range(n_rows):
-            if not goes_on(watch, first_member, n_rows):
-                return total
-            later_classes = space.class_starts[int(space.labels[row]) + 1]
-            if later_classes >= min(n_rows, first_member + n_members):
+        for label in range(len(starts) - 2):
+            if starts[label + 1] >= first_member + n_members:
                 break
-            _pair_with(windows, row, later_classes - first_member, n_rows - first_member, stripe)
-            for word in range(len(partners)):
-                never[word] = at_most_once[word] = partners[word]
-            for attribute in chosen:
-                near = stripe.near[attribute]
-                for word in range(len(partners)):
-                    at_most_once[word] = (at_most_once[word] & near[word]) | never[word]
-                    never[word] &= near[word]
-            wanting = _in_both(at_most_once, partners)
-            total += 2 * _in_both(partners, partners) - _in_both(never, partners) - wanting
-            if wanting:
-                for slot in range(len(candidates)):
-                    gains[slot] += wanting - _in_both(at_most_once, stripe.near[candidates[slot]])
-    return total
+            partners = _partners(stripe, starts[label + 1] - first_member, n_rows - first_member)
+            for row in range(starts[label], starts[label + 1]):
+                if not goes_on(watch, first_member - starts[1], n_rows - starts[1]):
+                    return
+                never = at_most_once = partners
+                for attribute in chosen:
+                    near = _near(windows, stripe, row, attribute)
+                    never, at_most_once = in_both(never, near), in_either(in_both(at_most_once, near), never)
+                for slot, attribute in enumerate(candidates):
+                    _add_bits(counts, slot, in_both(at_most_once, _near(windows, stripe, row, attribute)))
+                _add_bits(counts, len(candidates), never)
+                _add_bits(counts, len(candidates) + 1, at_most_once)
+
+
+@inlined
+def _add_bits(counts: Array, index: int, bits: Any) -> None:
+    store(counts, index * LANES, plus_whole(load_words(counts, index * LANES), bit_counts(bits)))
