@@ -131,7 +131,12 @@ def _ties(problem: Problem, reduct: Reduct) -> Iterator[str]:
             continue
         losers = tie.attributes[is_left_out[tie.attributes]]
         is_only_pick = len(reduct.attributes) == len(problem.table.keep) + 1
-        fewest_losers = 1 if is_only_pick else 2 if len(tie.attributes) == tie.n_candidates else MANY_LOSERS
+        if is_only_pick:
+            fewest_losers = 1
+        elif len(tie.attributes) == tie.n_candidates:
+            fewest_losers = 2
+        else:
+            fewest_losers = MANY_LOSERS
         if len(losers) >= fewest_losers:
             winner, others = problem.names([attribute])[0], listed(problem.names(losers), 3)
             described.append(f"{len(tie.attributes):,} attributes tied where {winner} was picked, among them {others}")

@@ -84,7 +84,8 @@ class Problem:
         for position, earliest in earliest_times(self.X, positions).items():
             by_position[position] = [time_after(earliest, days) for days in by_position[position]]
         positions.sort()
-        return dict(zip(self.encoded.names_of(positions), map(by_position.__getitem__, positions), strict=True))
+        names = self.encoded.names_of(positions)
+        return {name: by_position[position] for name, position in zip(names, positions, strict=True)}
 
 
 def idle_parameters(params: Mapping[str, Any]) -> set[str]:

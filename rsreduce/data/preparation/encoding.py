@@ -101,7 +101,9 @@ def columns_named(given: Any, names: Sequence[Any], parameter: str) -> Array:
     """A mask of the columns, given "all", a mask, or column names and positions."""
     if isinstance(given, str) and given == "all":
         return np.ones(len(names), bool)
-    columns = [] if given is None else [given] if np.isscalar(given) else list(given)
+    if given is None:
+        return np.zeros(len(names), bool)
+    columns = [given] if np.isscalar(given) else list(given)
     if columns and all(isinstance(column, bool | np.bool_) for column in columns):
         if len(columns) != len(names):
             raise InputError(f"{parameter} has {len(columns)} flags for {len(names)} columns")

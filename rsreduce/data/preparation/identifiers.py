@@ -76,10 +76,11 @@ def _names_the_rows(codes: Array, named: bool) -> bool:
     if np.fmax.reduce(codes) + 1 < HALF * np.count_nonzero(~np.isnan(codes)):  # too few codes, as in most columns
         return False
     present = codes[~np.isnan(codes)]
-    needed = NEARLY_ALL if len(present) < MANY_ROWS else HALF if named else MOST
     if len(present) < (2 if named else FEWEST_ROWS):
         return False
-    return _share_distinct(present) >= needed
+    if len(present) < MANY_ROWS:
+        return _share_distinct(present) >= NEARLY_ALL
+    return _share_distinct(present) >= (HALF if named else MOST)
 
 
 def _numbers_the_rows(values: Array, column: int, named: bool, has_names: bool) -> bool:

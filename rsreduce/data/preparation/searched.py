@@ -32,11 +32,12 @@ def _without_empty_rows(table: Table) -> Table:
 
 def prepared(table: Table, fisher: int | None, keep_empty_rows: bool) -> tuple[Table, Array]:
     """The table that an algorithm searches, and the column of `table` behind each of its attributes."""
-    tidy = (lambda kept: kept) if keep_empty_rows else _without_empty_rows
-    table = tidy(table)
+    if not keep_empty_rows:
+        table = _without_empty_rows(table)
     if fisher is None or fisher >= table.n_attributes:
         return table, np.arange(table.n_attributes)
     # Best first, so that a tie in the search goes to the higher Fisher score.
     best = table.derived(fisher_ranking)[:fisher]
     columns = np.concatenate([best, np.setdiff1d(np.array(table.keep, int), best)])
-    return tidy(table.columns(columns)), columns
+    table = table.columns(columns)
+    return table if keep_empty_rows else _without_empty_rows(table), columns

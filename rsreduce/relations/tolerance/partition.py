@@ -2,6 +2,8 @@
 
 With f(c) = c log2 c, n · H(D|B) is the sum over the groups of f(the group's size) − Σ f(each class's size in it).
 A group of one class adds nothing, now or under more attributes, so it is dropped.
+
+The rows of the groups that are left are their *members*.
 """
 
 from collections.abc import Sequence

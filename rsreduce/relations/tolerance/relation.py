@@ -110,7 +110,9 @@ class _Universe:
                 half = (first + last) // 2
                 rivals += [order[starts[first] : starts[half]], order[starts[half] : starts[last]]]
                 class_ranges += [(first, half), (half, last)]
-        own = [order[start:stop] for start, stop in pairwise(starts) for _ in ("left", "right")]
+        own = []
+        for start, stop in pairwise(starts):
+            own += [order[start:stop], order[start:stop]]
         return {"rivals": Blocks.of(rivals), "own class": Blocks.of(own)}
 
 
