@@ -53,7 +53,7 @@ def surveyed(table: Table) -> Survey:
 
 def cells_of(values: Array) -> Array:
     """The values row after row. They are read-only whatever the caller's array is, so that one compilation serves."""
-    cells = values.ravel()
+    cells = np.asarray(values, np.float64).ravel()
     cells.flags.writeable = False
     return cells
 
