@@ -16,8 +16,8 @@ from rsreduce.relations.statistics import FROM_COUNTS, STATISTICS, missing
 
 def rows_by_class(labels: Array) -> Array:
     """The row numbers sorted by class, in their own order within each class."""
-    # NumPy sorts 16-bit keys in linear time.
-    return np.argsort(labels.astype(np.uint16) if labels.max() < 2**16 else labels, kind="stable")
+    # NumPy sorts keys of up to 16 bits in linear time, a byte at a time.
+    return labels.astype(np.min_scalar_type(labels.max())).argsort(kind="stable")
 
 
 def summed_entropy(own: Array, rivals: Array) -> Array:
@@ -52,7 +52,7 @@ class RelationFactory(ABC):
 
 
 class Relation(ABC):
-    """Which rows of a table look alike under `attributes`. A relation never changes; it makes new ones."""
+    """Which rows of a table look alike under `attributes`. Its answers never change, though it fills caches."""
 
     factory: RelationFactory
     attributes: tuple[int, ...]
