@@ -35,4 +35,5 @@ Terms:
 Three cases have a shorter way than the walk: no attribute chosen yet (one_attribute.py), a table of few rows and
 many columns (listed_pairs.py), and counts that take each attribute alone (pair_bits.py). Votes and κ have one
 too, in ../all_pairs.
+Whether a row has any rival has a search of its own on all but small tables (first_rival.py).
 """
