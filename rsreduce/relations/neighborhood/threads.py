@@ -34,10 +34,11 @@ def shares_of(kept: PairLists, alone: bool = False) -> list[Share]:
     """One share for each thread, with its own stretch of the lists to fill. With `alone`, there is one."""
     n_rows = len(kept.length)
     count = 1 if alone else thread_count(n_rows)
+    most_found = n_rows + BLOCK  # the last row repeats to fill its block
     if count == 1:
-        return [Share(0, 1, kept, 0, room_for(n_rows + BLOCK))]
+        return [Share(0, 1, kept, 0, room_for(most_found))]
     ends = [len(kept.rows) * thread // count for thread in range(count + 1)]
     return [
-        Share(thread, count, kept._replace(rows=kept.rows[: ends[thread + 1]]), ends[thread], room_for(n_rows + BLOCK))
+        Share(thread, count, kept._replace(rows=kept.rows[: ends[thread + 1]]), ends[thread], room_for(most_found))
         for thread in range(count)
     ]

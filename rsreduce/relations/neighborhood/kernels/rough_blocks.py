@@ -45,7 +45,8 @@ def block_order(space: Space, chosen: Array) -> Array:
 
 def no_blocks(order: Array) -> RoughBlocks:
     """For a search that has every row's rivals in lists already."""
-    return RoughBlocks(order, np.empty(0, np.int64), *(np.empty((0,) * ndim, np.float32) for ndim in (1, 3, 4, 4)))
+    caps, values, bounds = (np.empty((0,) * ndim, np.float32) for ndim in (1, 3, 4))
+    return RoughBlocks(order, np.empty(0, np.int64), caps, values, bounds, bounds)
 
 
 def build_blocks(space: Space, order: Array, chosen: Array, candidates: Array) -> RoughBlocks:
