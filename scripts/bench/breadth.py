@@ -10,10 +10,11 @@ from bench.measuring import gigabytes, in_a_new_process, timed
 from rsreduce.algorithms import ALGORITHMS
 
 RADII = (0.05, 0.4)
+MANY_CLASSES = "40 classes, 3,000 × 16"
 SHAPES = {
     "tall, 10,000 × 12": partial(tables.clusters, 10_000, 12, 2),
-    "40 classes, 3,000 × 16": partial(tables.clusters, 3000, 16, 40),
-    "wide, 100 × 3,000": partial(tables.clusters, 100, 3000, 3),
+    MANY_CLASSES: partial(tables.clusters, 3000, 16, 40),
+    "wide, 100 × 1,500": partial(tables.clusters, 100, 1500, 3),
     "mixed with gaps, 3,000 × 20": partial(tables.mixed, 3000),
 }
 

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from bench import tables
-from bench.breadth import SHAPES, milliseconds
+from bench.breadth import MANY_CLASSES, SHAPES, milliseconds
 from bench.families import alone
 from bench.measuring import command, timed
 from rsreduce import ReductSelector, RuleClassifier, load_dataset, run
@@ -66,6 +66,7 @@ def interfaces() -> Iterator[list[str]]:
     """
     yield ["Table", *ONE_OF_EACH_KIND, "rules", "Same result"]
     shapes: dict[str, Any] = {"wine, 178 × 13": partial(load_dataset, "wine"), **SHAPES}
+    del shapes[MANY_CLASSES]  # the number of classes makes no difference between the interfaces
     with TemporaryDirectory() as scratch:
         for number, (shape, make) in enumerate(shapes.items()):
             X, y = make()
