@@ -10,7 +10,7 @@ from rsreduce.base.table import Array
 from rsreduce.report.drawing.canvas import axes_at, tallest, widest, wrapped
 from rsreduce.report.drawing.style import FONT_SIZE, Series
 
-_NAME_SIZE = 7  # in points
+_NAME_SIZE, _MARKER_SIZE = 7, 3.5  # in points
 _NAME_SCALE = _NAME_SIZE / FONT_SIZE
 _WIDEST_NAME = 0.3  # as a share of the plot
 _AREA_FOR_A_NAME = 0.42  # square inches
@@ -39,7 +39,8 @@ def named_points(x_label: str, plots: dict[str, list[Series]], *, width: float) 
         if index:
             axes.sharex(figure.axes[0])
         for series in plot:
-            axes.plot(series.x, series.y, **series.look() | {"markersize": 3.5})
+            (marker,) = axes.plot(series.x, series.y, **series.look())
+            marker.set_markersize(_MARKER_SIZE)
         axes.margins(0.09)
         axes.set_ylabel(y_label)
         axes.ticklabel_format(useOffset=False)
@@ -60,7 +61,8 @@ def _name_the_points(axes: Axes, plot: Sequence[Series], plot_size: Array) -> No
     halves = np.array([[widest([name]) + 0.04, tallest([name])] for name in names]) * _NAME_SCALE / 2
     centres, ends = _places(points, halves, plot_size)
     for name, point, centre, end in zip(names, points, centres, ends, strict=True):
-        axes.text(*centre / plot_size, name, size=_NAME_SIZE, ha="center", va="center", transform=axes.transAxes)
+        x, y = centre / plot_size
+        axes.text(x, y, name, size=_NAME_SIZE, ha="center", va="center", transform=axes.transAxes)
         if np.hypot(*end - point) > _DISTANCES[:2].mean():
             line = np.array([point, end]) / plot_size
             axes.plot(*line.T, color="0.55", linewidth=0.35, transform=axes.transAxes)
