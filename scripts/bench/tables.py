@@ -1,12 +1,15 @@
 """The benchmark's inputs."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rsreduce import load_dataset, reduce
+from rsreduce import ReductWarning, load_dataset, reduce
 from rsreduce.base.table import Array
+
+warnings.simplefilter("ignore", ReductWarning)  # about ties and the like, which are common on generated tables
 
 
 def arrays(key: str) -> tuple[Array, Array]:
