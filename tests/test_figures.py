@@ -8,11 +8,11 @@ import pytest
 import yaml
 from click.testing import CliRunner
 from matplotlib import rc_context
-from runs import summary
+from runs import run, summary
 
 from rsreduce.analysis.results import read_results
 from rsreduce.cli import main
-from rsreduce.report import drawing
+from rsreduce.report import build, drawing
 from rsreduce.report.drawing import style
 from rsreduce.report.figures import charts_of
 from rsreduce.report.standings import deciding_standings
@@ -148,3 +148,13 @@ def test_many_points_are_named_where_they_lie(width):
         assert axes.bbox.contains(*box.min) and axes.bbox.contains(*box.max)
         has_a_line = tuple(np.round(axes.transAxes.inverted().transform(place), 6)) in line_ends
         assert has_a_line or box.padded(0.1 * figure.dpi).contains(*place)
+
+
+def test_a_run_prints_its_tables_before_it_draws(cli, monkeypatch):
+    def no_charts(*_):
+        print("The drawing begins.")
+        return []
+
+    monkeypatch.setattr(build, "charts_of", no_charts)
+    printed = run(cli).stdout
+    assert printed.index("Accuracy (%) under knn") < printed.index("Reduct size") < printed.index("The drawing begins.")
