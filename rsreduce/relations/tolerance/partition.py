@@ -166,7 +166,9 @@ def _refine(table: Partitioning, members: Array, attributes: Array, left_out: in
     One sort takes as many attributes as keep its keys few.
     """
     done = 0
-    while done < len(attributes) and len(members) and goes_on(watch, done, len(attributes)):
+    while done < len(attributes) and len(members):
+        if not goes_on(watch, done, len(attributes)):
+            return 0  # `refined` may not have been written yet
         keys, n_keys = table.keys[: len(members)], 1
         keys[:] = 0
         for attribute in attributes[done:]:
