@@ -96,7 +96,8 @@ class NeighborhoodGranules(Granules):
 
     @cached_property
     def approximation_sizes(self) -> tuple[Array, Array]:
-        if len(self.class_sizes) == 2:  # a granule then meets the other class just if it has a rival
+        # With two classes, a granule meets the other one just if it has a rival. For removals that is no quicker.
+        if len(self.class_sizes) == 2 and self._passes.change is not Change.REMOVE:
             lower = self.by_class(~self.has_rival)
             return lower, self.n_rows - lower[:, ::-1]
         has_rival = np.zeros(self._shape, bool)
