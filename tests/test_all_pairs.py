@@ -12,6 +12,7 @@ from rsreduce.base.table import Table
 from rsreduce.measures.entropies import log_kappa_of_leaders
 from rsreduce.relations.neighborhood import Neighborhood, threads
 from rsreduce.relations.neighborhood.all_pairs import passes as all_pairs
+from rsreduce.relations.neighborhood.all_pairs import votes
 
 # Tall enough for several words of bits, and wide enough for several tiles.
 plain_samples = st.builds(
@@ -59,6 +60,30 @@ def test_the_race_drops_candidates():
     relation, candidates = step_of(make_sample(1, 300, 40, 3, ("real",), 0).table(), 0.1, 2)
     assert np.isfinite(measures.log_kappa.scores(relation.adding(candidates))).all()
     assert np.isinf(log_kappa_of_leaders(relation.adding(candidates))).any()
+
+
+@few
+@given(plain_samples, st.lists(radii, min_size=3, max_size=4))
+def test_a_sweep_remembers_only_votes_that_hold_at_its_radius(sample, sweep):
+    table = sample.table()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(all_pairs, "FEWEST_ROWS_TO_REMEMBER", 0)
+        for radius in sweep:
+            (shared, candidates), (alone, _) = step_of(table, radius, 2), step_of(table.afresh(), radius, 2)
+            assert np.array_equal(shared.adding(candidates).predicted_class, alone.adding(candidates).predicted_class)
+
+
+def test_a_sweep_measures_no_lonely_row_twice(monkeypatch):
+    def spy(*arguments):
+        n_measured.append(len(arguments[-2]))
+        vote(*arguments)
+
+    table, vote, n_measured = make_sample(1, 1000, 12, 2, ("real",), 0).table(), votes.vote, []
+    monkeypatch.setattr(votes, "vote", spy)
+    for radius in (0.01, 0.02, 3):
+        relation, candidates = step_of(table, radius, 9)
+        assert relation.adding(candidates).predicted_class.shape == (3, 1000)
+    assert n_measured == [1000, 0, 1000]
 
 
 def awkward_tables():

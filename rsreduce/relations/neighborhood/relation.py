@@ -22,7 +22,12 @@ from rsreduce.relations.neighborhood.spaces import space_within
 
 T = TypeVar("T")
 
-MOST_CELLS_TO_SHARE = 1_000_000  # a larger table keeps no copies of its size for other radii
+MOST_CELLS_TO_SHARE = 2_000_000  # a larger table keeps no copies of its size for other radii
+
+
+class _Part(NamedTuple):
+    space: Space
+    shared: dict[Hashable, Any]
 
 
 @dataclass(eq=False)
@@ -37,7 +42,14 @@ class Universe:
     shared: dict[Hashable, Any] = field(default_factory=dict)
 
     def within(self, kept: Array) -> "Universe":
-        return Universe(self.factory, self.table, self.rows[kept], space_within(self.space, kept))
+        """The universe of the rows that a mask keeps. While there is room, other radii share it."""
+        parts: dict[bytes, _Part] = self.for_every_radius("parts", dict)
+        part = parts.get(kept.tobytes()) or _Part(space_within(self.space, kept), {})
+        n_cells = part.space.columns.size + sum(each.space.columns.size for each in parts.values())
+        if len(self.rows) == self.table.n_rows and n_cells <= MOST_CELLS_TO_SHARE:
+            parts[kept.tobytes()] = part
+        space = part.space._replace(metric=self.space.metric, limit=self.space.limit)
+        return Universe(self.factory, self.table, self.rows[kept], space, part.shared)
 
     def for_every_radius(self, name: Hashable, compute: Callable[[], T]) -> T:
         """Something that is computed once for all the algorithms and radii that work on these rows."""
@@ -68,9 +80,13 @@ class Universe:
     @cached_property
     def pseudo_labels(self) -> Array:
         """Laid out like the space's columns. They come from the whole table, whatever the rows."""
-        labels = np.zeros_like(self.space.columns)
-        labels[:-1] = self.table.derived(pseudo_labels).take(self.rows, axis=1)
-        return labels
+
+        def lay_out() -> Array:
+            labels = np.zeros_like(self.space.columns)
+            labels[:-1] = self.table.derived(pseudo_labels).take(self.rows, axis=1)
+            return labels
+
+        return self.for_every_radius("pseudo-labels", lay_out)
 
     @cached_property
     def rough(self) -> RoughSpace:

@@ -39,17 +39,13 @@ class RoughRows(NamedTuple):
 
 
 class Seats(NamedTuple):
-    """One thread's distances from N_SEATS consecutive rows to all rows."""
+    """One thread's distances from N_SEATS rows to all rows."""
 
     to_rows: Array  # seats × rows; NaN for the row itself
     bits: Array  # seats × blocks: the marks
     reach: Array  # by seat: the rough distance past which no row is a neighbor
     least: Array  # seats × BLOCK: the least distance in each lane of the blocks
     factors: Array  # (chosen + 1) × seats: −2 times the seated rows' values, and then their sums of squares
-
-
-def padded(n_rows: int) -> int:
-    return -(-n_rows // WORD) * WORD
 
 
 def rough_columns(space: Space) -> Array | None:
@@ -61,7 +57,7 @@ def rough_columns(space: Space) -> Array | None:
     largest = np.maximum(centred.max(axis=0), -centred.min(axis=0))
     if not largest.max() < _LARGEST_VALUE:
         return None
-    columns = aligned(len(centred) + 1, padded(n_rows), dtype=np.float32)
+    columns = aligned(len(centred) + 1, -(-n_rows // WORD) * WORD, dtype=np.float32)
     columns[:-1, :n_rows], columns[-1, :n_rows], columns[:, n_rows:] = centred, largest**2, np.nan
     return columns
 
@@ -117,30 +113,31 @@ def margin(rows: RoughRows, row: int, distance: Any) -> Any:
 
 
 @inlined
-def measure(rows: RoughRows, first_row: int, seats: Seats) -> None:
-    """Seat the rows from `first_row` on, fill their distances, and mark the rows that may be their neighbors."""
+def measure(rows: RoughRows, seated: Array, seats: Seats) -> None:
+    """Seat up to N_SEATS rows, fill their distances, and mark the rows that may be their neighbors."""
     n_chosen, factors, limit = len(rows.chosen), seats.factors, rows.space.limit
     for seat in range(N_SEATS):
-        values = rows.blocks[first_row // BLOCK, :, first_row % BLOCK + seat]
+        row = seated[min(seat, len(seated) - 1)]
+        values = rows.blocks[row // BLOCK, :, row % BLOCK]
         for attribute in range(n_chosen):
             factors[attribute, seat] = -2 * values[attribute]
         factors[n_chosen, seat] = values[n_chosen]
-        seats.reach[seat] = limit + margin(rows, first_row + seat, limit)
+        seats.reach[seat] = limit + margin(rows, row, limit)
     # The four seats are written out, since only variables stay in registers.
     least_0 = least_1 = least_2 = least_3 = fill_rough_block(np.inf)
     for block in range(len(rows.blocks)):
         start = block * (n_chosen + 1) * BLOCK
-        squares, seated = load_rough_block(rows.blocks, start + n_chosen * BLOCK), factors[np.uint64(n_chosen)]
-        sum_0, sum_1 = plus(squares, seated[0]), plus(squares, seated[1])
-        sum_2, sum_3 = plus(squares, seated[2]), plus(squares, seated[3])
+        squares, factor = load_rough_block(rows.blocks, start + n_chosen * BLOCK), factors[np.uint64(n_chosen)]
+        sum_0, sum_1 = plus(squares, factor[0]), plus(squares, factor[1])
+        sum_2, sum_3 = plus(squares, factor[2]), plus(squares, factor[3])
         for attribute in range(n_chosen):
-            values, seated = load_rough_block(rows.blocks, start + attribute * BLOCK), factors[np.uint64(attribute)]
-            sum_0, sum_1 = times_plus(values, seated[0], sum_0), times_plus(values, seated[1], sum_1)
-            sum_2, sum_3 = times_plus(values, seated[2], sum_2), times_plus(values, seated[3], sum_3)
+            values, factor = load_rough_block(rows.blocks, start + attribute * BLOCK), factors[np.uint64(attribute)]
+            sum_0, sum_1 = times_plus(values, factor[0], sum_0), times_plus(values, factor[1], sum_1)
+            sum_2, sum_3 = times_plus(values, factor[2], sum_2), times_plus(values, factor[3], sum_3)
         least_0, least_1 = _note(seats, 0, block, sum_0, least_0), _note(seats, 1, block, sum_1, least_1)
         least_2, least_3 = _note(seats, 2, block, sum_2, least_2), _note(seats, 3, block, sum_3, least_3)
     for seat, least in enumerate((least_0, least_1, least_2, least_3)):
-        row = first_row + seat
+        row = seated[min(seat, len(seated) - 1)]
         store(seats.least, seat * BLOCK, least)
         seats.to_rows[seat, row] = np.nan
         seats.bits[seat, row // BLOCK] &= ~(1 << row % BLOCK)

@@ -9,11 +9,23 @@ from typing import NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
-from rsreduce.base.lanes import BLOCK, bit_count, bits_at_most, lowest_bit
+from rsreduce.base.lanes import (
+    BLOCK,
+    LANES,
+    bit_count,
+    bit_counts,
+    bits_at_most,
+    fill_words,
+    in_both,
+    load_words,
+    lowest_bit,
+    plus_whole,
+    store,
+)
 from rsreduce.base.table import Array
 from rsreduce.base.watched import goes_on
-from rsreduce.relations.neighborhood.all_pairs import distances
-from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS, RoughRows, Seats
+from rsreduce.relations.neighborhood.all_pairs import distances, marks
+from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS, WORD, RoughRows, Seats
 from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.label_entropy import entropy_of_counts
 from rsreduce.relations.neighborhood.kernels.one_attribute import next_window
@@ -40,20 +52,20 @@ class Task(NamedTuple):
     entropies: Array  # the answers, candidates × rows
     sums: Array  # by slot: of the answers so far
     seats: Seats
-    marked_words: Array  # `seats.bits`, as words
-    near_blocks: Array  # those with a marked row
-    disputed: Array  # the chosen attributes on which a marked row has another label
-    inside: Array  # by block: the neighbors under the candidate in hand
-    inside_words: Array  # the same memory
+    near_words: Array  # the numbers of the words in which the row in hand has marks
+    inside: Array  # by near word: its neighbors under the candidate in hand
+    others: Array  # tiles of chosen attributes × near words × LANES: the rows with another label than its own
+    n_disagreeing: Array  # LANES, for one such tile
 
 
 def labels_from(pseudo_labels: Array) -> Labels:
     of_rows = pseudo_labels.astype(np.uint8)
     n_attributes, n_rows = of_rows.shape
-    others = np.zeros((n_attributes, int(of_rows.max()) + 1, distances.padded(n_rows) // 8), np.uint8)
+    others = np.zeros((n_attributes, int(of_rows.max()) + 1, -(-n_rows // WORD)), np.uint64)
     for label in range(others.shape[1]):
-        others[:, label, : -(-n_rows // 8)] = np.packbits(of_rows != label, axis=1, bitorder="little")
-    return Labels(of_rows, others.view(np.uint64), np.log(np.arange(1.0, n_rows + 1)))
+        packed = np.packbits(of_rows != label, axis=1, bitorder="little")
+        others.view(np.uint8)[:, label, : packed.shape[1]] = packed
+    return Labels(of_rows, others, np.log(np.arange(1.0, n_rows + 1)))
 
 
 @compiled
@@ -65,27 +77,33 @@ def sum_entropies(
     labels: Labels,
     head_starts: Array,
     entropies: Array,
-    first_rows: Array,
+    wanted: Array,
     watch: Array,
 ) -> None:
-    """Fill `entropies`, which is candidates × rows of zeros, for the N_SEATS rows from each of `first_rows` on.
+    """Fill `entropies`, which is candidates × rows of zeros, for the wanted rows.
 
     Unless `head_starts` is empty, the candidates race for the highest head start less sum of entropies. No entropy
     is negative, so one that has fallen behind a finished candidate has lost. It is dropped, and gets an infinite one.
     """
     rows = distances.rough_rows(space, columns, chosen)
-    seats, n_blocks = distances.seats_for(rows), len(rows.blocks)
-    inside, near_blocks = np.empty(n_blocks, np.uint32), np.empty(n_blocks + 1, np.uint32)
-    sums, disputed = np.zeros(len(candidates)), np.empty(len(chosen), np.int64)
-    marked_words, inside_words = seats.bits.view(np.uint64), inside.view(np.uint64)
+    n_words = labels.others.shape[2]
     task = Task(
-        rows, candidates, labels, entropies, sums, seats, marked_words, near_blocks, disputed, inside, inside_words
+        rows,
+        candidates,
+        labels,
+        entropies,
+        sums=np.zeros(len(candidates)),
+        seats=distances.seats_for(rows),
+        near_words=np.empty(n_words + 1, np.uint32),
+        inside=np.empty(n_words, np.uint64),
+        others=np.zeros((len(chosen) // LANES + 1, n_words, LANES), np.uint64),
+        n_disagreeing=np.empty(LANES, np.uint64),
     )
-    _race(task, head_starts, np.arange(len(candidates)), first_rows, watch)
+    _race(task, head_starts, np.arange(len(candidates)), wanted, watch)
 
 
 @inlined
-def _race(task: Task, head_starts: Array, slots: Array, first_rows: Array, watch: Array) -> None:
+def _race(task: Task, head_starts: Array, slots: Array, wanted: Array, watch: Array) -> None:
     """Three laps: all slots on the trial rows, the likeliest winner on the other rows, and then the rest on those."""
     first, stop, mark = 0, len(slots), -np.inf  # the range of `slots` that is running, and what it has to reach
     is_race = len(head_starts) > 1
@@ -99,12 +117,12 @@ def _race(task: Task, head_starts: Array, slots: Array, first_rows: Array, watch
             first, stop = 1, len(slots)
         # Lap after lap of widely spaced runs, since the rows are sorted by class.
         for offset in range(min(lap, 1), 1 if is_race and lap == 0 else _RUNS_PER_TRIAL):
-            for run in range(offset, len(first_rows), _RUNS_PER_TRIAL):
+            for start in range(offset * N_SEATS, len(wanted), _RUNS_PER_TRIAL * N_SEATS):
                 if lap == 2:
                     stop = _drop_losers(task, head_starts, mark, slots, stop)
                 if first == stop or not goes_on(watch, offset, _RUNS_PER_TRIAL):
                     return
-                _fill_run(task, slots[first:stop], first_rows[run])
+                _fill_run(task, slots[first:stop], wanted[start : start + N_SEATS])
 
 
 @inlined
@@ -131,69 +149,76 @@ def _drop_losers(task: Task, head_starts: Array, mark: float, slots: Array, stop
 
 
 @inlined
-def _fill_run(task: Task, slots: Array, first_row: int) -> None:
-    distances.measure(task.rows, first_row, task.seats)
-    for seat in range(min(N_SEATS, task.entropies.shape[1] - first_row)):
-        row, n_blocks = first_row + seat, 0
-        for block, bits in enumerate(task.seats.bits[seat]):
-            task.inside[block], task.near_blocks[np.uint64(n_blocks)] = 0, block
-            n_blocks += bits != 0
-        if n_blocks == 0:
+def _fill_run(task: Task, slots: Array, run: Array) -> None:
+    distances.measure(task.rows, run, task.seats)
+    for seat, row in enumerate(run):
+        n_near = 0
+        for word in range(len(task.inside)):
+            task.near_words[np.uint64(n_near)] = word
+            task.inside[np.uint64(n_near)] = bits = marks.word_at(task.seats.bits[seat], word * WORD)
+            n_near += bits != 0
+        if n_near == 0:
             continue
-        disputed = task.disputed[: _list_disputed(task, seat, row)]
+        n_disputed = _gather_disputed(task, row, n_near)
+        margin = distances.margin(task.rows, row, task.rows.space.limit)
         for slot in slots:
-            size = _mark_inside(task, seat, row, task.candidates[slot], n_blocks)
-            total = _entropy(task, row, task.candidates[slot], size)
-            for attribute in disputed:
-                total += _entropy(task, row, attribute, size)
+            size, agreeing = _mark_inside(task, seat, row, task.candidates[slot], n_near, margin)
+            total = entropy_of_counts(size, agreeing, task.labels.logarithms)
+            total = _plus_disputed(task, total, size, n_disputed, n_near)
             task.entropies[slot, row] += total
             task.sums[slot] += total
 
 
 @inlined
-def _n_disagreeing(task: Task, words: Array, row: int, attribute: int) -> int:
-    others, count = task.labels.others[attribute, task.labels.of_rows[attribute, row]], 0
-    for word in range(len(words)):
-        count += bit_count(words[word] & others[word])
-    return count
-
-
-@inlined
-def _list_disputed(task: Task, seat: int, row: int) -> int:
-    """Fill `disputed`, and count it."""
+def _gather_disputed(task: Task, row: int, n_near: int) -> int:
+    """While `inside` holds the marks, fill `others` for the chosen attributes on which any of those disagrees."""
     count = 0
     for attribute in task.rows.chosen:
-        task.disputed[count] = attribute
-        count += _n_disagreeing(task, task.marked_words[seat], row, attribute) > 0
+        source = task.labels.others[attribute, task.labels.of_rows[attribute, row]]
+        target, disagreeing = task.others[count // LANES, :, count % LANES], np.uint64(0)
+        for index in range(n_near):
+            target[index] = bits = source[task.near_words[index]]
+            disagreeing |= bits & task.inside[index]
+        count += disagreeing != 0
     return count
 
 
 @inlined
-def _entropy(task: Task, row: int, attribute: int, size: int) -> float:
-    agreeing = size - _n_disagreeing(task, task.inside_words, row, attribute)
-    return entropy_of_counts(size, agreeing, task.labels.logarithms)
+def _plus_disputed(task: Task, total: float, size: int, n_disputed: int, n_near: int) -> float:
+    """Add the entropy on each disputed attribute, among the `size` rows that are inside."""
+    for first in range(0, n_disputed, LANES):
+        others, counts = task.others[first // LANES], fill_words(0)
+        for index in range(n_near):
+            counts = plus_whole(counts, bit_counts(in_both(load_words(others, index * LANES), task.inside[index])))
+        store(task.n_disagreeing, 0, counts)
+        for lane in range(min(LANES, n_disputed - first)):
+            total += entropy_of_counts(size, size - np.int64(task.n_disagreeing[lane]), task.labels.logarithms)
+    return total
 
 
 @inlined
-def _mark_inside(task: Task, seat: int, row: int, candidate: int, n_blocks: int) -> int:
-    """Fill `inside`, and count it."""
+def _mark_inside(task: Task, seat: int, row: int, candidate: int, n_near: int, margin: float) -> tuple[int, int]:
+    """Fill `inside`. Returns how many rows it holds, and how many of them share the row's label on the candidate."""
     rows, limit = task.rows, task.rows.space.limit
-    column, to_rows, size = rows.columns[candidate], task.seats.to_rows[seat], 0
-    mine, margin = column[row], distances.margin(rows, row, limit)
-    for index in range(n_blocks):
-        block = task.near_blocks[index]
-        to_block = distances.with_column(to_rows, column, mine, block)
-        inside = bits_at_most(to_block, limit - margin)
-        doubtful = bits_at_most(to_block, limit + margin) ^ inside
+    column, to_rows = rows.columns[candidate], task.seats.to_rows[seat]
+    others = task.labels.others[candidate, task.labels.of_rows[candidate, row]]
+    mine, inner, outer, size, disagreeing = column[row], limit - margin, limit + margin, 0, 0
+    for index in range(n_near):
+        word = task.near_words[index]
+        to_first = distances.with_column(to_rows, column, mine, 2 * word)
+        to_second = distances.with_column(to_rows, column, mine, 2 * word + 1)
+        inside = bits_at_most(to_first, inner) | bits_at_most(to_second, inner) << BLOCK
+        doubtful = inside ^ (bits_at_most(to_first, outer) | bits_at_most(to_second, outer) << BLOCK)
         while doubtful:
-            lane = lowest_bit(doubtful)
+            place = lowest_bit(doubtful)
             doubtful &= doubtful - 1  # clears that bit
-            other = block * BLOCK + lane
+            other = word * WORD + place
             exact = distances.exact_term(rows, candidate, row, other) + distances.exact(rows, row, other)
-            inside |= (exact <= limit) << lane
-        task.inside[block] = inside
+            inside |= (exact <= limit) << place
+        task.inside[index] = inside
         size += bit_count(np.uint64(inside))
-    return size
+        disagreeing += bit_count(np.uint64(inside) & others[word])
+    return size, size - disagreeing
 
 
 @compiled

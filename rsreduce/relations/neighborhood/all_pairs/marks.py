@@ -26,7 +26,8 @@ def within(bits: int, first: int, start: int, stop: int) -> int:
 
 
 @inlined
-def _word_at(bits: Array, first: int) -> int:
+def word_at(bits: Array, first: int) -> int:
+    """The marks of the WORD rows from `first` on."""
     block = np.uint64(first) // np.uint64(BLOCK)
     return int(np.int64(bits[block]) | np.int64(bits[block + np.uint64(1)]) << BLOCK)
 
@@ -35,7 +36,7 @@ def _word_at(bits: Array, first: int) -> int:
 def count_marked(bits: Array, start: int, stop: int) -> int:
     count = 0
     for first in range(start // WORD * WORD, stop, WORD):
-        count += bit_count(np.uint64(within(_word_at(bits, first), first, start, stop)))
+        count += bit_count(np.uint64(within(word_at(bits, first), first, start, stop)))
     return count
 
 
@@ -47,7 +48,7 @@ def list_marked(bits: Array, start: int, stop: int, listed: Array, count: int, e
     is quicker than a branch for each.
     """
     for first in range(start // WORD * WORD, stop, WORD):
-        word, at = within(_word_at(bits, first), first, start, stop), count
+        word, at = within(word_at(bits, first), first, start, stop), count
         count += bit_count(np.uint64(word))
         if count - at <= _FEW:
             for offset in range(_FEW):

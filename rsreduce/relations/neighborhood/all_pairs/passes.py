@@ -1,6 +1,6 @@
 """When to measure all pairs, and running the kernels that do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from rsreduce.base.lanes import BLOCK, LANES
 from rsreduce.base.table import Array
 from rsreduce.base.watched import run_on_threads, run_watched
 from rsreduce.relations.neighborhood.all_pairs import entropy, votes
-from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS, rough_columns
+from rsreduce.relations.neighborhood.all_pairs.distances import rough_columns
 from rsreduce.relations.neighborhood.kernels.boxes import HIGH, LOW
 from rsreduce.relations.neighborhood.kernels.distance import PLAIN_EUCLIDEAN
 from rsreduce.relations.neighborhood.passes import Change, Passes
@@ -19,8 +19,23 @@ MOST_ROWS = 16_384  # past this, the boxes skip enough pairs to make up for thei
 MOST_CLASSES = 256  # with more, a float32 could not hold a count together with the fraction that breaks ties
 MOST_ROWS_WITHOUT_BOXES = 2048  # up to this, arranging the rows costs about as much as it saves
 LEAST_SHARE_OF_BOXES = 0.2  # the walk is the quicker while a search opens fewer
+FEWEST_ROWS_TO_REMEMBER = 1000  # with fewer, a step is cheap, and radii seldom take the same one
+MOST_BYTES_TO_REMEMBER = 32_000_000
 _SAMPLED_ROWS = 8
 _NO_RACE = np.empty(0)
+
+
+class _LonelyVotes:
+    """The votes of the steps taken so far on some rows, with each row's `lonely_below`."""
+
+    def __init__(self) -> None:
+        self.by_step: dict[Hashable, tuple[Array, Array]] = {}
+        self._n_bytes = 0
+
+    def add(self, step: Hashable, classes: Array, lonely_below: Array) -> None:
+        if self._n_bytes < MOST_BYTES_TO_REMEMBER and lonely_below.any():
+            self.by_step[step] = classes.astype(np.uint8), lonely_below
+            self._n_bytes += classes.size + lonely_below.nbytes
 
 
 class AllPairs:
@@ -60,9 +75,19 @@ class AllPairs:
         return float(((gaps * gaps).sum(axis=2) <= self._space.limit).mean())
 
     def votes(self) -> Array:
-        """As `predicted_class`."""
-        classes = np.empty(self._passes.shape, np.int32)
-        self._run(votes.vote, self._relation.rows, classes, n_threads=thread_count(self._passes.n_rows))
+        """As `predicted_class`. A row without neighbors votes alike at every radius, so that is remembered."""
+        passes = self._passes
+        memory = self._universe.for_every_radius("lonely votes", _LonelyVotes)
+        key = frozenset(self._relation.attributes), passes.attributes.tobytes()
+        if key in memory.by_step:
+            known, lonely_below = memory.by_step[key]
+            classes, wanted = known.astype(np.int32), np.flatnonzero(lonely_below <= self._space.limit)
+        else:
+            classes, wanted = np.empty(passes.shape, np.int32), np.arange(passes.n_rows)
+        lonely_below = np.zeros(passes.n_rows)
+        self._run(votes.vote, (self._relation.rows, classes, lonely_below), wanted, thread_count(len(wanted)))
+        if key not in memory.by_step and passes.n_rows >= FEWEST_ROWS_TO_REMEMBER:
+            memory.add(key, classes, lonely_below)
         return classes
 
     def entropies(self, head_starts: Array = _NO_RACE) -> Array:
@@ -75,18 +100,16 @@ class AllPairs:
         if self._relation.attributes:
             n_threads = 1 if len(head_starts) else thread_count(passes.n_rows)
             of_sums = head_starts * (n_attributes * passes.n_rows)
-            self._run(entropy.sum_entropies, labels, of_sums, entropies, n_threads=n_threads)
+            self._run(entropy.sum_entropies, (labels, of_sums, entropies), np.arange(passes.n_rows), n_threads)
         else:
             entropy.entropies_alone(self._space, passes.attributes, passes.sorted_rows, labels, entropies)
         return entropies / n_attributes
 
-    def _run(self, kernel: Callable[..., Any], *own_arguments: Any, n_threads: int) -> None:
-        """Call a kernel on all the rows. Threads take turns at runs of N_SEATS."""
+    def _run(self, kernel: Callable[..., Any], own_arguments: tuple[Any, ...], wanted: Array, n_threads: int) -> None:
         passes, chosen = self._passes, np.array(self._relation.attributes, np.int64)
         arguments = self._space, self._columns, chosen, passes.attributes, *own_arguments
-        shares = [np.arange(thread * N_SEATS, passes.n_rows, n_threads * N_SEATS) for thread in range(n_threads)]
         if n_threads > 1:
-            run_on_threads(kernel, [(*arguments, first_rows) for first_rows in shares])
+            run_on_threads(kernel, [(*arguments, share) for share in np.array_split(wanted, n_threads)])
         else:
-            n_terms = passes.n_rows**2 * (len(chosen) + len(passes.attributes))
-            run_watched(kernel, *arguments, shares[0], most_steps=n_terms / BLOCK)
+            n_terms = len(wanted) * passes.n_rows * (len(chosen) + len(passes.attributes))
+            run_watched(kernel, *arguments, wanted, most_steps=n_terms / BLOCK)

@@ -24,6 +24,7 @@ from rsreduce.relations.neighborhood.all_pairs import distances, marks
 from rsreduce.relations.neighborhood.all_pairs.counting import vote_of_neighbors
 from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS
 from rsreduce.relations.neighborhood.all_pairs.election import (
+    HIGH,
     LEADER,
     LONELY,
     NEAREST,
@@ -57,26 +58,32 @@ def vote(
     candidates: Array,
     table_rows: Array,
     classes: Array,
-    first_rows: Array,
+    lonely_below: Array,
+    wanted: Array,
     watch: Array,
 ) -> None:
-    """Fill `classes`, which is candidates × rows, for the N_SEATS rows from each of `first_rows` on."""
+    """Fill `classes`, which is candidates × rows, for the wanted rows.
+
+    A row that has no neighbor under any candidate may get, in `lonely_below`, a limit below which that holds.
+    """
     election = election_for(distances.rough_rows(space, columns, chosen), candidates, table_rows, classes)
-    _vote(election, scratch_for(election), first_rows, watch)
+    _vote(election, scratch_for(election), lonely_below, wanted, watch)
 
 
 @inlined
-def _vote(election: Election, scratch: Scratch, first_rows: Array, watch: Array) -> None:
-    for done, first_row in enumerate(first_rows):
-        if not goes_on(watch, done, len(first_rows)):
+def _vote(election: Election, scratch: Scratch, lonely_below: Array, wanted: Array, watch: Array) -> None:
+    for start in range(0, len(wanted), N_SEATS):
+        if not goes_on(watch, start, len(wanted)):
             return
-        distances.measure(election.rows, first_row, scratch.seats)
-        for seat in range(min(N_SEATS, len(election.table_rows) - first_row)):
-            row = first_row + seat
+        distances.measure(election.rows, wanted[start : start + N_SEATS], scratch.seats)
+        for seat, row in enumerate(wanted[start : start + N_SEATS]):
             reach = _reach_of_ties(election, row, election.rows.space.limit)
             vote_of_neighbors(election, scratch, seat, row)
             if _has_state(election, scratch, LONELY):
-                reach = max(reach, _vote_of_nearest(election, scratch, seat, row))
+                of_ties, no_row_within = _vote_of_nearest(election, scratch, seat, row)
+                reach = max(reach, of_ties)
+                if no_row_within > election.rows.space.limit:
+                    lonely_below[row] = no_row_within
             winners, answers = scratch.by_slot[WINNER], election.classes[:, row]
             for slot in range(len(answers)):
                 answers[slot] = winners[slot]
@@ -110,8 +117,12 @@ def _list_by_class(election: Election, scratch: Scratch, seat: int) -> int:
 
 
 @inlined
-def _vote_of_nearest(election: Election, scratch: Scratch, seat: int, row: int) -> float:
-    """Settle the lonely slots. Returns a rough distance within which lie all rows that may tie for nearest."""
+def _vote_of_nearest(election: Election, scratch: Scratch, seat: int, row: int) -> tuple[float, float]:
+    """Settle the lonely slots.
+
+    Returns a rough distance within which lie all rows that may tie for nearest under those, and an exact one
+    that no row is nearer than under any slot.
+    """
     by_slot, least = scratch.by_slot, scratch.seats.least
     scratch.n_seen[:] = 0
     # The first look takes in a row of every lane, and some fifty in all. If that is too few, a second is enough.
@@ -126,7 +137,7 @@ def _vote_of_nearest(election: Election, scratch: Scratch, seat: int, row: int) 
         if seen < guess:
             reach = min(reach, guess)
     forget_claims(by_slot)
-    margin = distances.margin(election.rows, row, reach)
+    margin, highest_claim = distances.margin(election.rows, row, reach), fill_rough_lanes(-np.inf)
     for tile in range(len(election.tiles)):
         for label, n_seen in enumerate(scratch.n_seen):
             if n_seen:
@@ -135,7 +146,8 @@ def _vote_of_nearest(election: Election, scratch: Scratch, seat: int, row: int) 
         state = read(by_slot, STATE, tile)
         write(by_slot, WINNER, tile, if_equal(state, LONELY, read(by_slot, LEADER, tile), read(by_slot, WINNER, tile)))
         write(by_slot, STATE, tile, if_equal(state, LONELY, state_of_leader(by_slot, tile), state))
-    return reach
+        highest_claim = greater(read(by_slot, HIGH, tile), highest_claim)
+    return reach, -np.float64(largest_lane(highest_claim))
 
 
 @inlined
