@@ -44,9 +44,6 @@ def _largest_peak_on_letter() -> None:
 
 def neighborhood() -> Iterator[Row]:
     """Against a k-d tree for each class and candidate."""
-    for name in ("nrs", "arnrje", "neien", "finen"):
-        tables.warmed(name)
-    alone(*tables.arrays("magic"), "nrs")  # some kernels serve only large tables
     for key in ("wdbc", "segmentation"):
         yield _against_the_tree(key, 0.15, 15)[0]
     ratios = []
@@ -97,9 +94,6 @@ def _on_large_tables(name: str) -> Iterator[Row]:
 
 def incomplete() -> Iterator[Row]:
     """Against n × n boolean matrices in NumPy, which are handed the values already discretised."""
-    for name in ("aripa-ipr", "aripa-ilce", "ivpr"):
-        tables.warmed(name)
-        alone(*tables.arrays(YAN[0]), name)  # the kernels for gaps
     for key in YAN:
         X, y = tables.arrays(key)
         codes = discretised(encode(X, y).table, Discretiser(max_intervals=None)).codes
@@ -144,7 +138,6 @@ def granular() -> Iterator[Row]:
 
 def pruning() -> Iterator[Row]:
     """`nrs` with its pruning against `nrs` without, on 20 generated columns of which three carry the class."""
-    alone(*tables.three_signals(20_000), "nrs")  # some kernels serve only large tables
     for n_rows in (40_000, 100_000):
         X, y = tables.three_signals(n_rows)
         pruned, unpruned = (timed(partial(alone, X, y, "nrs", prune=prune), 1)[0] for prune in (True, False))

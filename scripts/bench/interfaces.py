@@ -53,7 +53,6 @@ def _through_every_interface(X: Any, y: Any, file: Path) -> Iterator[tuple[str, 
             answers.append(run_picks[label])
         times = milliseconds([direct, selecting, whole, run_times[label]])
         yield label, times, all(answer == result.attributes for answer in answers)
-    RuleClassifier("auto").fit(*tables.mixed(200))  # loads the kernels
     fitting, classifier = timed(partial(RuleClassifier("auto").fit, X, y), 0.05)
     whole, printed = command("rules", file, "--folds", 0, "--min-support", 1, "--json")
     yield "rules", milliseconds([fitting, whole]), len(json.loads(printed)["rules"]) == len(classifier.rules_)

@@ -55,7 +55,6 @@ def _against_the_limit() -> Iterator[Row]:
     limit = len(values) * rounds / timed(lambda: _arithmetic_alone(values, rounds, np.empty(BLOCK)))[0]
     for n_rows, n_candidates in ((1000, 16), (8000, 16), (8000, 64)):
         table = encode(*tables.clusters(n_rows, n_candidates + 1, 2)).table
-        _count_rivals(table)
         rate = 2 * np.bincount(table.labels).prod() * n_candidates / timed(partial(_count_rivals, table))[0]
         job = f"counting rivals, {n_rows:,} rows, {n_candidates} candidates, against the limit"
         yield Row(job, f"{rate / 1e9:.1f} billion/s", f"{limit / 1e9:.1f} billion/s", f"{rate / limit:.0%}")
@@ -66,7 +65,6 @@ def _reducts(jobs: list[tuple[str, str]]) -> list[tuple[float, Any]]:
     found = []
     for algorithm, key in jobs:
         work = partial(alone, *tables.arrays(key), algorithm)
-        work()  # compiles
         time, result = timed(work)
         found.append((time, (result.attributes, result.scores)))
     return found

@@ -24,15 +24,26 @@ class Row:
     agrees: bool | None = None
 
 
+def _kernels_loaded() -> int:
+    """How many this process has loaded or compiled. A peer's process has none of ours."""
+    module = sys.modules.get("rsreduce.base.kernel_cache")
+    return module.KernelCache.loads if module else 0
+
+
 def timed(
     work: Callable[[], T], budget: float = 0.4, clock: Callable[[], float] = time.perf_counter
 ) -> tuple[float, T]:
-    """The least time of as many runs as fit in `budget` seconds, and the result."""
+    """The least time of as many runs as fit in `budget` seconds, and the result.
+
+    A run during which a kernel was loaded or compiled does not count.
+    """
     times: list[float] = []
     while sum(times) < budget or not times:
-        start = clock()
+        loaded, start = _kernels_loaded(), clock()
         result = work()
-        times.append(clock() - start)
+        spent = clock() - start
+        if _kernels_loaded() == loaded:
+            times.append(spent)
     return min(times), result
 
 

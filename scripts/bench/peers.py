@@ -87,7 +87,6 @@ def classical() -> Iterator[Row]:
                 X = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T])
             peer = timed_peer(python_with(job), job, X, y)
             work = partial(alone, X, y, job, nominal="all" if job == "entropy" else ())
-            work()  # loads the kernels
             ours, result = timed(work)
             yield faster_by(f"{job}, {key}", ours, peer["seconds"], least, sorted(result.attributes) in peer["answers"])
             if key == "segmentation":
@@ -102,7 +101,6 @@ def classical() -> Iterator[Row]:
         met=time < 0.3,
         agrees=len(reducts) == 292,
     )
-    tables.warmed("minimum")
     for key in YAN:
         time, result = timed(partial(alone, *load_dataset(key), "minimum"))
         met = time < 10 and result.stop_reason == PROVEN
@@ -113,6 +111,5 @@ def classical() -> Iterator[Row]:
             target="proven in 10 s",
             met=met,
         )
-    tables.warmed("auto")
     time = timed(partial(alone, *load_dataset("pendigits"), "auto"))[0]
     yield Row("auto, pendigits", seconds(time), target="5 s", met=time < 5)

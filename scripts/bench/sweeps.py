@@ -10,7 +10,7 @@ from statistics import geometric_mean
 import numpy as np
 from sklearn.svm import SVC
 
-from bench import peers, tables
+from bench import peers
 from bench.measuring import Row, cpu_timed, faster_by
 from rsreduce.base.table import Array
 from rsreduce.data.catalog import catalog_keys
@@ -47,8 +47,6 @@ def sweeps() -> Iterator[Row]:
     release = peers.first_release()
     for algorithm, least in (("mnar", 3), ("gbfgs", 2)):
         keys = [case.label for case in make_plan("song2023").cases]
-        tables.warmed(algorithm)
-        _sweep("climate", algorithm)  # loads any kernel that only a sweep uses
         times, subsets = zip(*(_sweep(key, algorithm) for key in keys), strict=True)
         training_sets = [_first_fold(key).training.table() for key in keys]
         inputs = [(table.values, table.nominal, table.labels, table.seed) for table in training_sets]
@@ -92,8 +90,6 @@ def svm() -> Iterator[Row]:
     The sweep is that of `gbfgs` in song2023. CPU time on one thread. Predictions may differ on rows that lie within
     `SVC`'s own tolerance of the boundary.
     """
-    for key in ("twonorm", "waveform", "vehicle", "wdbc"):  # loads the kernels
-        _against_plain(key, [range(10)], None)
     ratios = []
     for key in DEAREST:
         row, ratio = _against_plain(key, sorted(set(map(tuple, _sweep(key, "gbfgs")[1]))), None)
