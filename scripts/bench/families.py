@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 from statistics import geometric_mean, mean
+from typing import Any
 
 import numpy as np
 
@@ -137,11 +138,12 @@ def granular() -> Iterator[Row]:
 
 
 def pruning() -> Iterator[Row]:
-    """`nrs` with its pruning against `nrs` without, on 20 generated columns of which three carry the class."""
-    for n_rows in (40_000, 100_000):
-        X, y = tables.three_signals(n_rows)
-        pruned, unpruned = (timed(partial(alone, X, y, "nrs", prune=prune), 1)[0] for prune in (True, False))
-        yield slower_by(f"pruned against unpruned, {n_rows:,} rows", pruned, unpruned, 2)
+    """`nrs` with its pruning against `nrs` without. The generated tables have 20 columns, and three carry the class."""
+    inputs: dict[str, Any] = {f"{n_rows:,} rows": tables.three_signals(n_rows) for n_rows in (40_000, 100_000)}
+    for name, (X, y) in (inputs | {"adult": load_dataset("adult")}).items():
+        (pruned, kept), (unpruned, picked) = (timed(partial(alone, X, y, "nrs", prune=on), 1) for on in (True, False))
+        job = f"{name}, where pruning leaves {len(kept.attributes)} of {len(picked.attributes)} picks"
+        yield slower_by(job, pruned, unpruned, 2)
 
 
 def _on_threads(table: tuple[Array, Array], threads: int) -> tuple[float, list[int]]:

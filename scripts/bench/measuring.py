@@ -35,15 +35,22 @@ def timed(
 ) -> tuple[float, T]:
     """The least time of as many runs as fit in `budget` seconds, and the result.
 
-    A run during which a kernel was loaded or compiled does not count.
+    The first run does not count if a kernel was loaded or compiled during it.
     """
     times: list[float] = []
-    while sum(times) < budget or not times:
-        loaded, start = _kernels_loaded(), clock()
+
+    def run_once() -> T:
+        start = clock()
         result = work()
-        spent = clock() - start
-        if _kernels_loaded() == loaded:
-            times.append(spent)
+        times.append(clock() - start)
+        return result
+
+    loaded = _kernels_loaded()
+    result = run_once()
+    if _kernels_loaded() != loaded:
+        times.clear()
+    while sum(times) < budget or not times:
+        result = run_once()
     return min(times), result
 
 

@@ -55,5 +55,5 @@ def mixed(n_rows: int) -> tuple[pd.DataFrame, Array]:
 
 def warmed(algorithm: Any) -> None:
     """Load the kernels for tall tables and for wide ones, so that a long job need not be timed twice."""
-    for shape in ((500, 4), (12, 130)):
+    for shape in ((500, 4), (2000, 4), (12, 130)):
         reduce(*clusters(*shape, 2), algorithm)
