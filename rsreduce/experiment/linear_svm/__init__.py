@@ -36,7 +36,7 @@ def pair_margins(training: Array, labels: Array, test: Array, class_costs: Array
     """
     training, test = np.ascontiguousarray(training, float), np.ascontiguousarray(test, float)
     n_classes = len(class_costs)
-    if not is_worth_screening(*training.shape, n_classes):
+    if not is_worth_screening(len(training), training.shape[1], n_classes):
         return libsvm.fit(training, labels.astype(float), class_costs, tol).margins(test)
     rows = [training[labels == label] for label in range(n_classes)]
     planes = [
