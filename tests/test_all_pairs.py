@@ -13,6 +13,7 @@ from rsreduce.measures.entropies import log_kappa_of_leaders
 from rsreduce.relations.neighborhood import Neighborhood, threads
 from rsreduce.relations.neighborhood.all_pairs import passes as all_pairs
 from rsreduce.relations.neighborhood.all_pairs import votes
+from rsreduce.relations.neighborhood.passes import Change, Passes
 
 # Tall enough for several words of bits, and wide enough for several tiles.
 plain_samples = st.builds(
@@ -84,6 +85,15 @@ def test_a_sweep_measures_no_lonely_row_twice(monkeypatch):
         relation, candidates = step_of(table, radius, 9)
         assert relation.adding(candidates).predicted_class.shape == (3, 1000)
     assert n_measured == [1000, 0, 1000]
+
+
+@pytest.mark.parametrize(("radius", "suits"), [(0.02, False), (0.6, True)])
+def test_a_tall_table_takes_the_walk_where_boxes_skip_most_rows(radius, suits):
+    relation, candidates = step_of(make_sample(1, 11_000, 4, 2, ("real",), 0).table(), radius, 2)
+    other_way = all_pairs.AllPairs(Passes(relation, candidates, Change.ADD))
+    assert (other_way.suits_votes(), other_way.suits_entropy()) == (suits, suits)
+    assert np.array_equal(other_way.votes(), relation.adding(candidates).predicted_class)
+    assert np.array_equal(other_way.entropies(), relation.adding(candidates).pseudo_label_entropy)
 
 
 def awkward_tables():

@@ -18,6 +18,8 @@ from rsreduce.relations.neighborhood.threads import thread_count
 MOST_ROWS = 16_384  # past this, the boxes skip enough pairs to make up for their exact arithmetic
 MOST_CLASSES = 256  # with more, a float32 could not hold a count together with the fraction that breaks ties
 MOST_ROWS_WITHOUT_BOXES = 2048  # up to this, arranging the rows costs about as much as it saves
+# On more rows and under few attributes, boxes may be quicker for a vote too, even to find a lonely row's nearest.
+MOST_ROWS_FOR_ANY_VOTE, FEW_ATTRIBUTES = 10_000, 4
 LEAST_SHARE_OF_BOXES = 0.2  # the walk is the quicker while a search opens fewer
 FEWEST_ROWS_TO_REMEMBER = 1000  # with fewer, a step is cheap, and radii seldom take the same one
 MOST_BYTES_TO_REMEMBER = 32_000_000
@@ -56,7 +58,11 @@ class AllPairs:
         return is_small and self._columns is not None
 
     def suits_votes(self) -> bool:
-        return not self._passes.sorts and self._is_possible()
+        if self._passes.sorts or not self._is_possible():
+            return False
+        if self._passes.n_rows <= MOST_ROWS_FOR_ANY_VOTE or len(self._relation.attributes) > FEW_ATTRIBUTES:
+            return True
+        return self._share_of_near_boxes() >= LEAST_SHARE_OF_BOXES
 
     def suits_entropy(self) -> bool:
         if not self._is_possible():
