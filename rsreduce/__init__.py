@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rsreduce.data.catalog import load_dataset
     from rsreduce.measures import measure
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 __all__ = [
     "Check",
     "DataUnavailableError",
