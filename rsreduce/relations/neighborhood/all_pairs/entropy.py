@@ -30,8 +30,8 @@ from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.label_entropy import entropy_of_counts
 from rsreduce.relations.neighborhood.kernels.one_attribute import next_window
 
-# A race first takes one run of N_SEATS rows in so many, to find the likeliest winner.
-_RUNS_PER_TRIAL = 16
+_LAPS = 16  # a lap takes one *run* of N_SEATS rows in so many
+_LOWEST = -1e300  # a mark that every finite head start reaches
 _RACE_MARGIN = 1e-9  # as a share of the sums: far more than their rounding, or than the tolerance of a tie
 
 
@@ -56,6 +56,15 @@ class Task(NamedTuple):
     inside: Array  # by near word: its neighbors under the candidate in hand
     others: Array  # tiles of chosen attributes × near words × LANES: the rows with another label than its own
     n_disagreeing: Array  # LANES, for one such tile
+
+
+class Race(NamedTuple):
+    """How far each candidate has come."""
+
+    head_starts: Array  # by slot; empty if all are to finish
+    n_runs: int
+    runs_done: Array  # by slot
+    running: Array  # the slots that take the run in hand
 
 
 def labels_from(pseudo_labels: Array) -> Labels:
@@ -99,53 +108,51 @@ def sum_entropies(
         others=np.zeros((len(chosen) // LANES + 1, n_words, LANES), np.uint64),
         n_disagreeing=np.empty(LANES, np.uint64),
     )
-    _race(task, head_starts, np.arange(len(candidates)), wanted, watch)
+    # Lap after lap of widely spaced runs, so that each is a fair sample although the rows are sorted by class.
+    starts = np.array(
+        [start for lap in range(_LAPS) for start in range(lap * N_SEATS, len(wanted), _LAPS * N_SEATS)], np.int64
+    )
+    race = Race(head_starts, len(starts), np.zeros(len(candidates), np.int64), np.empty(len(candidates), np.int64))
+    _run_race(task, race, wanted, starts, watch)
 
 
 @inlined
-def _race(task: Task, head_starts: Array, slots: Array, wanted: Array, watch: Array) -> None:
-    """Three laps: all slots on the trial rows, the likeliest winner on the other rows, and then the rest on those."""
-    first, stop, mark = 0, len(slots), -np.inf  # the range of `slots` that is running, and what it has to reach
-    is_race = len(head_starts) > 1
-    for lap in range(3 if is_race else 1):
-        if lap == 1:
-            favourite = _favourite(task, head_starts)
-            slots[0], slots[favourite], stop = favourite, 0, 1
-        if lap == 2:
-            mark = head_starts[slots[0]] - task.sums[slots[0]]
-            mark -= _RACE_MARGIN * (abs(mark) + task.rows.space.columns.size)
-            first, stop = 1, len(slots)
-        # Lap after lap of widely spaced runs, since the rows are sorted by class.
-        for offset in range(min(lap, 1), 1 if is_race and lap == 0 else _RUNS_PER_TRIAL):
-            for start in range(offset * N_SEATS, len(wanted), _RUNS_PER_TRIAL * N_SEATS):
-                if lap == 2:
-                    stop = _drop_losers(task, head_starts, mark, slots, stop)
-                if first == stop or not goes_on(watch, offset, _RUNS_PER_TRIAL):
-                    return
-                _fill_run(task, slots[first:stop], wanted[start : start + N_SEATS])
-
-
-@inlined
-def _favourite(task: Task, head_starts: Array) -> int:
-    favourite, highest = 0, -np.inf
-    for slot, head_start in enumerate(head_starts):
-        expected = head_start - task.sums[slot] * _RUNS_PER_TRIAL
-        if expected > highest:
-            favourite, highest = slot, expected
-    return favourite
-
-
-@inlined
-def _drop_losers(task: Task, head_starts: Array, mark: float, slots: Array, stop: int) -> int:
-    """Keep those of `slots` after the favourite that may still reach the mark. Returns where they now stop."""
-    n_kept = 1
-    for slot in slots[1:stop]:
-        if head_starts[slot] - task.sums[slot] >= mark:
-            slots[n_kept] = slot
-            n_kept += 1
-        else:
+def _run_race(task: Task, race: Race, wanted: Array, starts: Array, watch: Array) -> None:
+    """A slot pauses once it is behind the winner's forecast result. Then it goes on, unless behind the real one."""
+    for is_forecast in (True, False):
+        for run, start in enumerate(starts):
+            if not goes_on(watch, run, race.n_runs):
+                return
+            n_running = _line_up(task, race, run, is_forecast)
+            if n_running:
+                _fill_run(task, race.running[:n_running], wanted[start : start + N_SEATS])
+    for slot, runs_done in enumerate(race.runs_done):
+        if runs_done < race.n_runs:
             task.entropies[slot, 0] = np.inf
-    return n_kept
+
+
+@inlined
+def _line_up(task: Task, race: Race, run: int, is_forecast: bool) -> int:
+    """List the slots that take a run in `race.running`, and count them."""
+    is_race, n_running = len(race.head_starts) > 1, 0
+    mark = _mark(task, race, run if is_forecast else race.n_runs) if is_race else 0.0
+    for slot, runs_done in enumerate(race.runs_done):
+        if runs_done == run and (not is_race or race.head_starts[slot] - task.sums[slot] >= mark):
+            race.running[n_running], race.runs_done[slot] = slot, run + 1
+            n_running += 1
+    return n_running
+
+
+@inlined
+def _mark(task: Task, race: Race, runs_done: int) -> float:
+    """Just under the best result of the slots that have done so many runs, if they go on as they began."""
+    if runs_done * _LAPS < race.n_runs:  # too early to tell
+        return _LOWEST
+    best, scale = _LOWEST, race.n_runs / runs_done
+    for slot, head_start in enumerate(race.head_starts):
+        if race.runs_done[slot] == runs_done:
+            best = max(best, head_start - task.sums[slot] * scale)
+    return best - _RACE_MARGIN * (abs(best) + task.rows.space.columns.size)
 
 
 @inlined
