@@ -25,15 +25,27 @@ def on_tables_of_any_size():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(rivals, "FEWEST_ROWS", 0)
         patch.setattr(rivals, "FEWEST_ROWS_PER_ATTRIBUTE", 0)
+        patch.setattr(rivals, "FEWEST_ROWS_PER_CLASS", 0.1)
         yield
 
 
-def with_a_rival(plain, attributes, radius, metric):
+def neighbors(plain, attributes, radius, metric):
     if metric == "manhattan":
-        near = sum(plain.differences[a] for a in attributes) <= radius + literal.TIE
-    else:
-        near = plain.neighbors(attributes, radius, metric)
-    return ~plain.positive(near)
+        return sum(plain.differences[a] for a in attributes) <= radius + literal.TIE
+    return plain.neighbors(attributes, radius, metric)
+
+
+def with_a_rival(plain, attributes, radius, metric):
+    return ~plain.positive(neighbors(plain, attributes, radius, metric))
+
+
+def check_approximations(granules, plain, subsets, radius, metric):
+    labels = granules.relation.universe.table.labels
+    classes = [labels == label for label in np.unique(labels)]
+    for subset, lower, upper in zip(subsets, *granules.approximation_sizes, strict=True):
+        near = neighbors(plain, subset, radius, metric)
+        assert lower.tolist() == [(~near[:, ~members].any(axis=1)).sum() for members in classes]
+        assert upper.tolist() == [near[:, members].any(axis=1).sum() for members in classes]
 
 
 def check_along_a_path(sample, radius, metric, steps):
@@ -46,10 +58,12 @@ def check_along_a_path(sample, radius, metric, steps):
             break
         expected = [with_a_rival(plain, [*chosen, a], radius, metric)[relation.rows] for a in free]
         np.testing.assert_array_equal(relation.adding(free).has_rival, expected)
+        check_approximations(relation.adding(free), plain, [[*chosen, a] for a in free], radius, metric)
         relation = relation.plus(free[: random.randint(1, 3)].tolist())
         if random.rand() < 0.5:
             expected = with_a_rival(plain, relation.attributes, radius, metric)[relation.rows]
             np.testing.assert_array_equal(relation.granules().has_rival[0], expected)
+            check_approximations(relation.granules(), plain, [relation.attributes], radius, metric)
 
 
 @pytest.mark.parametrize("switches", SWITCHES)
@@ -72,6 +86,8 @@ def test_rivals_among_more_rows_than_one_outer_box_holds():
     assert granules.relation.rivals is not None
     assert 0 < granules.has_rival.mean() < 1
     np.testing.assert_array_equal(granules.has_rival, granules.rival_count > 0)
+    assert granules.relation.rivals.suits_each_class
+    np.testing.assert_array_equal(granules.approximation_sizes[1], (granules.class_counts > 0).sum(axis=2).T)
 
 
 @pytest.mark.parametrize("offset", [0, 1000, 1e9])

@@ -101,6 +101,13 @@ class NeighborhoodGranules(Granules):
             lower = self.by_class(~self.has_rival)
             return lower, self.n_rows - lower[:, ::-1]
         has_rival = np.zeros(self._shape, bool)
+        rivals = None if self._passes.change is Change.REMOVE else self._passes.relation.rivals
+        if rivals and rivals.suits_each_class:
+            rows_meeting = []
+            for meets_class in rivals.has_rival_in_each_class(self._passes.attributes):
+                has_rival |= meets_class
+                rows_meeting.append([np.count_nonzero(of_subset) for of_subset in meets_class])
+            return self.by_class(~has_rival), self.class_sizes + np.array(rows_meeting, float).T
 
         def make(running: Array) -> ClassesMet:
             return ClassesMet(has_rival, np.zeros((len(self.class_sizes), len(has_rival))), self._space.limit, running)

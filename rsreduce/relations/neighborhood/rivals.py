@@ -4,7 +4,7 @@ A row without a rival is *settled*: more attributes cannot give it one, so it is
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import groupby
@@ -15,12 +15,14 @@ from rsreduce.base.lanes import BLOCK, aligned
 from rsreduce.base.progress import in_slices
 from rsreduce.base.table import Array
 from rsreduce.base.watched import run_on_threads, run_watched
+from rsreduce.relations.neighborhood.kernels.boxes import near_rows_together
 from rsreduce.relations.neighborhood.kernels.distance import Space
-from rsreduce.relations.neighborhood.kernels.first_rival import Question, Seen, Sources, find_rivals
+from rsreduce.relations.neighborhood.kernels.first_rival import ANY_CLASS, Question, Seen, Sources, find_rivals
 from rsreduce.relations.neighborhood.kernels.one_attribute import rivals_on_each
-from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLists, empty_lists
+from rsreduce.relations.neighborhood.kernels.pair_lists import MOST_PAIRS, NOT_KEPT, PairLists, empty_lists
 from rsreduce.relations.neighborhood.kernels.rough_blocks import (
     FIRST_CHOSEN_PLACE,
+    RoughBlocks,
     block_order,
     build_blocks,
     no_blocks,
@@ -29,6 +31,8 @@ from rsreduce.relations.neighborhood.threads import shares_of
 
 # On a shorter or a wider table, the calls for each step and panel cost more than the walk.
 FEWEST_ROWS, FEWEST_ROWS_PER_ATTRIBUTE = 1500, 8
+# The same holds for a search in each class, if the classes are smaller on average, or more.
+FEWEST_ROWS_PER_CLASS, MOST_CLASSES = 800, 16
 LONGEST_LIST = 64  # past this many rivals, a row's list saves little over finding them again
 # A search makes do with an earlier step's order, unless it is for so many rows and the attributes have grown so much.
 FEWEST_ROWS_TO_ARRANGE, GROWTH_TO_ARRANGE = 2000, 1.25
@@ -49,6 +53,7 @@ class RoughSpace:
     def __init__(self, space: Space) -> None:
         self.space, self.n_rows = space, len(space.labels)
         self.constant_attribute = len(space.columns) - 1
+        self.n_classes = len(space.class_starts) - 1
         self._panels: dict[int, Array] = {}
 
     @cached_property
@@ -90,23 +95,31 @@ class RoughSpace:
             self._panels[first_attribute] = panel
         return self._panels[first_attribute]
 
-    def question(self, chosen: Array, candidates: Sequence[int]) -> Question:
+    def question(self, chosen: Array, candidates: Sequence[int], rival_class: float = ANY_CLASS) -> Question:
         """For different candidates of one panel."""
         first, power = candidates[0] // BLOCK * BLOCK, 2 if self.space.metric.squared else 1
         asked = sum(1 << (candidate - first) for candidate in candidates)
         surely_near, maybe_near = (self._radius - self._error) ** power, (self._radius + self._error) ** power
-        return Question(
-            self.space, chosen, first, asked, self._panel(first), self._caps[first:], surely_near, maybe_near
-        )
+        panel, caps = self._panel(first), self._caps[first:]
+        return Question(self.space, chosen, first, asked, panel, caps, surely_near, maybe_near, rival_class)
 
 
 class RivalSearch:
-    """The search under one relation's attributes, with what it and its forerunners have found."""
+    """The search under one relation's attributes, with what it and its forerunners have found.
 
-    def __init__(self, rough: RoughSpace, attributes: tuple[int, ...]) -> None:
+    With a `rival_class`, only the rows of that class count as rivals.
+    """
+
+    def __init__(self, rough: RoughSpace, attributes: Sequence[int], rival_class: float = ANY_CLASS) -> None:
         self._rough, self._chosen = rough, np.array(attributes, np.int64)
         # For each row, a number of the first attributes under which it is known to have no rival.
         self._settled_by = np.full(rough.n_rows, _UNSETTLED, np.int32)
+        self._rival_class, self._longest_list = rival_class, LONGEST_LIST
+        if rival_class != ANY_CLASS:
+            self._settled_by[rough.space.labels == rival_class] = 0
+            # The searches in all the classes share the room.
+            self._longest_list = min(LONGEST_LIST, MOST_PAIRS // rough.n_rows) * 2 // rough.n_classes
+        self._in_each_class: list[RivalSearch] = []
         self._answers: dict[int, Array] = {}  # by candidate: whether each row has a rival
         self._lists, self._n_listed_under = rough.no_lists, 0  # and under how many attributes they were made
         self._order, self._n_arranged_under = np.arange(rough.n_rows, dtype=np.uint32), 0
@@ -117,6 +130,7 @@ class RivalSearch:
             return self
         later = copy(self)
         later._chosen, later._answers = np.array([*self._chosen, *attributes], np.int64), {}
+        later._in_each_class = [search.plus(attributes) for search in self._in_each_class]
         if attributes[0] in self._answers:
             has_rival = self._answers[attributes[0]]
             later._settle(has_rival, len(self._chosen) + 1)
@@ -130,9 +144,32 @@ class RivalSearch:
         if missing and not len(self._chosen):
             self._answers.update(zip(missing, rivals_on_each(self._rough.space, np.array(missing)), strict=True))
         else:
-            for _, of_panel in groupby(missing, key=lambda candidate: candidate // BLOCK):
-                self._search(list(of_panel))
+            for of_panel in _by_panel(missing):
+                self._search(of_panel, self._blocks(of_panel))
         return np.array([self._answers[candidate] for candidate in candidates.tolist()])
+
+    @property
+    def suits_each_class(self) -> bool:
+        """Whether `has_rival_in_each_class` is quicker than the walk. With no attribute chosen, sorting is."""
+        most_classes = min(MOST_CLASSES, self._rough.n_rows / FEWEST_ROWS_PER_CLASS)
+        return len(self._chosen) > 0 and 1 < self._rough.n_classes <= most_classes
+
+    def has_rival_in_each_class(self, candidates: Array) -> Iterator[Array]:
+        """For one class after another, `has_rival` with only that class's rows as rivals."""
+        space, chosen = self._rough.space, self._chosen
+        if not self._in_each_class:
+            labels = range(self._rough.n_classes)
+            self._in_each_class = [RivalSearch(self._rough, chosen.tolist(), float(label)) for label in labels]
+        searches = self._in_each_class
+        for of_panel in _by_panel(sorted(set(candidates.tolist()) - searches[-1]._answers.keys())):
+            if any(search._n_to_search() for search in searches):
+                order = near_rows_together(space, chosen, classes_apart=True)
+                blocks = build_blocks(space, order, chosen, np.array(of_panel))
+            else:
+                blocks = no_blocks(self._order)
+            for search in searches:
+                search._search(of_panel, blocks)
+        return (search.has_rival(candidates) for search in searches)
 
     def count_needed(self, candidates: Array, most_lost: int) -> int:
         """As `Relation.count_needed`. The rows that were settled last are the likeliest to gain a rival."""
@@ -162,26 +199,34 @@ class RivalSearch:
             self._order = block_order(self._rough.space, self._chosen)
             self._n_arranged_under = len(self._chosen)
 
-    def _search(self, candidates: list[int]) -> None:
-        """Find the answers for some candidates of one panel."""
-        rough, n_rows = self._rough, self._rough.n_rows
-        unsettled = self._settled_by == _UNSETTLED
-        n_to_search = int(np.count_nonzero(unsettled & (self._lists.length == NOT_KEPT)))
-        if n_to_search >= FEWEST_ROWS_TO_ARRANGE or (n_to_search and not self._n_arranged_under):
+    def _n_to_search(self) -> int:
+        """How many unsettled rows have no list."""
+        return int(np.count_nonzero((self._settled_by == _UNSETTLED) & (self._lists.length == NOT_KEPT)))
+
+    def _blocks(self, candidates: list[int]) -> RoughBlocks:
+        n_to_search = self._n_to_search()
+        if not n_to_search:
+            return no_blocks(self._order)
+        if n_to_search >= FEWEST_ROWS_TO_ARRANGE or not self._n_arranged_under:
             self._arrange()
-        if n_to_search:
-            blocks = build_blocks(rough.space, self._order, self._chosen, np.array(candidates))
-        else:
-            blocks = no_blocks(self._order)
+        return build_blocks(self._rough.space, self._order, self._chosen, np.array(candidates))
+
+    def _search(self, candidates: list[int], blocks: RoughBlocks) -> None:
+        """Find the answers for some candidates of one panel."""
+        rough, unsettled = self._rough, self._settled_by == _UNSETTLED
         added = self._chosen[self._n_listed_under :]
-        sources = Sources(np.flatnonzero(unsettled[self._order]), self._lists, added, blocks)
-        kept = empty_lists(n_rows, LONGEST_LIST)
-        answers = _run(rough.question(self._chosen, candidates), sources, kept, n_to_search)
+        sources = Sources(np.flatnonzero(unsettled.take(blocks.order)), self._lists, added, blocks)
+        kept = empty_lists(rough.n_rows, self._longest_list)
+        answers = _run(rough.question(self._chosen, candidates, self._rival_class), sources, kept, self._n_to_search())
         self._lists, self._n_listed_under = kept, len(self._chosen)
         for candidate in candidates:
             self._answers[candidate] = answers & (1 << candidate % BLOCK) != 0
         if rough.constant_attribute in candidates:
             self._settle(self._answers[rough.constant_attribute], len(self._chosen))
+
+
+def _by_panel(sorted_candidates: list[int]) -> list[list[int]]:
+    return [list(each) for _, each in groupby(sorted_candidates, key=lambda candidate: candidate // BLOCK)]
 
 
 def _more_have_rivals(question: Question, sources: Sources, most: int) -> bool:

@@ -43,6 +43,7 @@ from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, PairLis
 from rsreduce.relations.neighborhood.kernels.rough_blocks import CLASS_PLACE, FIRST_CHOSEN_PLACE, RoughBlocks
 from rsreduce.relations.neighborhood.kernels.walk import ROWS_PER_TURN, Share
 
+ANY_CLASS = -1.0
 _ATTRIBUTES_BETWEEN_CHECKS = 8  # whether all of a block's rows are out of reach already
 
 
@@ -57,6 +58,7 @@ class Question(NamedTuple):
     caps: Array  # of the panel's attributes
     surely_near: float  # a rounded distance up to this is within the limit
     maybe_near: float  # and one past this is not
+    rival_class: float  # the only class that counts, of which no row may be asked about; or ANY_CLASS
 
 
 class Sources(NamedTuple):
@@ -164,11 +166,11 @@ def _try_blocks(
             group = group + 1 if group + 1 < n_groups else 0
             if outer != group // BLOCK:
                 outer = group // BLOCK
-                to_groups = _to_boxes(metric, blocks, blocks.outer_bounds, outer, centre)
+                to_groups = _to_boxes(metric, question, blocks, blocks.outer_bounds, outer, centre)
                 near_groups = bits_at_most(to_groups, question.maybe_near)
             if not near_groups >> group % BLOCK & 1:
                 continue
-        to_boxes = _to_boxes(metric, blocks, blocks.bounds, group, centre)
+        to_boxes = _to_boxes(metric, question, blocks, blocks.bounds, group, centre)
         near_blocks = bits_at_most(to_boxes, question.maybe_near) & _first_bits(min(BLOCK, n_blocks - group * BLOCK))
         # The boxes around the row are the likeliest. The others move to the upper bits, and so come last.
         around = near_blocks & bits_at_most(to_boxes, 0.0)
@@ -210,10 +212,13 @@ def _values(blocks: RoughBlocks, block: int, place: int) -> Any:
 
 
 @inlined
-def _to_boxes(metric: Metric, blocks: RoughBlocks, bounds: Array, group: int, centre: Array) -> Any:
-    """The distances to BLOCK boxes. That to a box of the row's own class alone is infinite."""
+def _to_boxes(metric: Metric, question: Question, blocks: RoughBlocks, bounds: Array, group: int, centre: Array) -> Any:
+    """The distances to BLOCK boxes. That to a box whose classes cannot hold a rival is infinite."""
     low, high = _ends(bounds, group, CLASS_PLACE)
-    distances = if_equal(low, high, if_equal(low, centre[CLASS_PLACE], np.inf, 0.0), 0.0)
+    if question.rival_class == ANY_CLASS:
+        distances = if_equal(low, high, if_equal(low, centre[CLASS_PLACE], np.inf, 0.0), 0.0)
+    else:
+        distances = if_equal(lesser(greater(question.rival_class, low), high), question.rival_class, 0.0, np.inf)
     for place in range(FIRST_CHOSEN_PLACE, bounds.shape[1]):
         if place != blocks.left_out:
             low, high = _ends(bounds, group, place)
@@ -224,8 +229,12 @@ def _to_boxes(metric: Metric, blocks: RoughBlocks, bounds: Array, group: int, ce
 
 @inlined
 def _distances_to_rivals(metric: Metric, question: Question, blocks: RoughBlocks, block: int, centre: Array) -> Any:
-    """The distances to a block's rows under the chosen attributes. Those of the row's own class are infinite."""
-    distances = if_equal(_values(blocks, block, CLASS_PLACE), centre[CLASS_PLACE], np.inf, 0.0)
+    """The distances to a block's rows under the chosen attributes. Those that are no rivals are infinite."""
+    classes = _values(blocks, block, CLASS_PLACE)
+    if question.rival_class == ANY_CLASS:
+        distances = if_equal(classes, centre[CLASS_PLACE], np.inf, 0.0)
+    else:
+        distances = if_equal(classes, question.rival_class, 0.0, np.inf)
     start, n_places = FIRST_CHOSEN_PLACE, blocks.bounds.shape[1]
     while True:
         stop = min(start + _ATTRIBUTES_BETWEEN_CHECKS, n_places)
