@@ -9,6 +9,7 @@ from rsreduce.base.compiled import kernel
 from rsreduce.base.lanes import LANES, load_lanes, store
 from rsreduce.experiment.linear_svm.screening import plane_between
 from rsreduce.relations.neighborhood import Neighborhood, passes, rivals, threads
+from rsreduce.relations.neighborhood.all_pairs import close_pairs
 from rsreduce.relations.neighborhood.kernels import pair_bits, pair_lists
 from rsreduce.relations.tolerance import counting, parts
 from rsreduce.relations.tolerance import relation as tolerance
@@ -34,6 +35,9 @@ CRAMPED = [
     (passes, "FEWEST_ROWS_TO_SORT", 0),
     (rivals, "FEWEST_ROWS", 0),
     (rivals, "FEWEST_ROWS_PER_ATTRIBUTE", 0),
+    (rivals, "FEWEST_ROWS_PER_CLASS", 0.1),
+    (close_pairs, "FEWEST_ROWS", 0),
+    (close_pairs, "FEWEST_RADII", 1),
     (rivals, "FEWEST_BLOCKS_TO_SHARE", 0),
     (threads, "FEWEST_ROWS_PER_THREAD", 100),
     (tolerance, "MOST_BLOCK_ROWS", 50),

@@ -9,7 +9,7 @@ import numpy as np
 
 from rsreduce.base.table import Array
 from rsreduce.relations.base import Granules, summed_entropy
-from rsreduce.relations.neighborhood.all_pairs import AllPairs
+from rsreduce.relations.neighborhood.all_pairs import AllPairs, close_pairs
 from rsreduce.relations.neighborhood.kernels import pair_bits
 from rsreduce.relations.neighborhood.kernels.by_class import CountsByClass, SumsByClass
 from rsreduce.relations.neighborhood.kernels.candidates import in_tiles
@@ -42,6 +42,10 @@ class NeighborhoodGranules(Granules):
         if not self._has_all_attributes:
             return compute()
         return self._universe.for_every_radius((name, self._space.metric), compute)
+
+    @cached_property
+    def _from_close_pairs(self) -> close_pairs.Statistics | None:
+        return close_pairs.statistics(self._universe, self.relation.attributes) if self._has_all_attributes else None
 
     def by_class(self, statistic: Array) -> Array:
         return np.add.reduceat(statistic, self._space.class_starts[:-1], axis=1, dtype=np.float64)
@@ -86,6 +90,8 @@ class NeighborhoodGranules(Granules):
     def has_rival(self) -> Array:
         def find() -> Array:
             passes = self._passes
+            if self._from_close_pairs:
+                return self._from_close_pairs.has_rival
             if passes.change is not Change.REMOVE and passes.relation.rivals:
                 return passes.relation.rivals.has_rival(passes.attributes)
             has_rival, no_classes = np.zeros(self._shape, bool), np.empty((0, 0))
@@ -223,6 +229,10 @@ class NeighborhoodGranules(Granules):
     @cached_property
     def pseudo_label_entropy(self) -> Array:
         """The mean, over the subset's attributes, of −c ln(c / |N|): c neighbors share the row's pseudo-label."""
+        if self._has_all_attributes:
+            close_pairs.note_radius(self._universe)
+        if self._from_close_pairs:
+            return self._from_close_pairs.pseudo_label_entropy
         if (all_pairs := AllPairs(self._passes)).suits_entropy():
             return all_pairs.entropies()
         return self._walked_entropies()

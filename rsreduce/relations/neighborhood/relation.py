@@ -40,6 +40,7 @@ class Universe:
     space: Space
     # What `for_every_radius` keeps. On a whole table, every radius and algorithm has the same store.
     shared: dict[Hashable, Any] = field(default_factory=dict)
+    whole: "Universe | None" = None  # of all the table's rows, if these are only some
 
     def within(self, kept: Array) -> "Universe":
         """The universe of the rows that a mask keeps. While there is room, other radii share it."""
@@ -49,7 +50,7 @@ class Universe:
         if len(self.rows) == self.table.n_rows and n_cells <= MOST_CELLS_TO_SHARE:
             parts[kept.tobytes()] = part
         space = part.space._replace(metric=self.space.metric, limit=self.space.limit)
-        return Universe(self.factory, self.table, self.rows[kept], space, part.shared)
+        return Universe(self.factory, self.table, self.rows[kept], space, part.shared, self.whole or self)
 
     def for_every_radius(self, name: Hashable, compute: Callable[[], T]) -> T:
         """Something that is computed once for all the algorithms and radii that work on these rows."""
@@ -99,7 +100,7 @@ class Universe:
     @cached_property
     def under_all_attributes(self) -> NeighborhoodGranules:
         # A twin, because granules that pointed back here would wait for the cycle collector with their arrays.
-        twin = Universe(self.factory, self.table, self.rows, self.space, self.shared)
+        twin = Universe(self.factory, self.table, self.rows, self.space, self.shared, self.whole)
         return NeighborhoodRelation(twin, tuple(range(self.table.n_attributes))).granules()
 
 
