@@ -30,10 +30,10 @@ from rsreduce.relations.neighborhood.kernels.one_attribute import count_present,
 
 MOST_WORDS = LANES  # in a stripe
 _WORDS_PER_BATCH = 256  # of each attribute's neighbors, gathered before all attributes are compared
-_WORD = 64  # bits
-_FULL_WORD = np.uint64(2**_WORD - 1)
+WORD = 64  # bits
+_FULL_WORD = np.uint64(2**WORD - 1)
 # Members × LANES: the bit set of each member alone.
-_ONE_MEMBER = np.packbits(np.eye(_WORD * LANES, dtype=bool), axis=1, bitorder="little").view(np.uint64)
+_ONE_MEMBER = np.packbits(np.eye(WORD * LANES, dtype=bool), axis=1, bitorder="little").view(np.uint64)
 
 
 class Windows(NamedTuple):
@@ -65,10 +65,10 @@ def windows_of(space: Space, order: Array) -> Windows:
 
 def shared_neighbor_pairs(windows: Windows) -> Array:
     """Attributes × attributes: the pairs of rows that are neighbors on both of two different attributes."""
-    n_attributes, stripe = len(windows.order), _stripe_for(windows)
+    n_attributes, stripe = len(windows.order), stripe_for(windows)
     counts = np.zeros((n_attributes, n_attributes), np.int64)
     batch = aligned(n_attributes, _WORDS_PER_BATCH + LANES, dtype=np.uint64)
-    most_steps = _steps_of_a_pass(windows) * (1 + n_attributes / LANES)
+    most_steps = steps_of_a_pass(windows) * (1 + n_attributes / LANES)
     run_watched(_count_shared_neighbors, windows, stripe, batch, counts, most_steps=most_steps)
     return counts + counts.T
 
@@ -76,22 +76,26 @@ def shared_neighbor_pairs(windows: Windows) -> Array:
 def separations(space: Space, windows: Windows, chosen: Array, candidates: Array) -> tuple[int, Array]:
     """Σ over pairs of rivals of min(2, chosen attributes that separate them), and what each candidate adds to it."""
     counts = aligned(len(candidates) + 2, LANES, dtype=np.uint64, make=np.zeros)
-    arguments = space, windows, chosen, candidates, _stripe_for(windows), counts
-    run_watched(_count_unseparated, *arguments, most_steps=_steps_of_a_pass(windows))
+    arguments = space, windows, chosen, candidates, stripe_for(windows), counts
+    run_watched(_count_unseparated, *arguments, most_steps=steps_of_a_pass(windows))
     sums, class_sizes = counts.sum(axis=1).astype(np.int64), np.diff(space.class_starts)
     still_near, never_parted, parted_at_most_once = sums[:-2], sums[-2], sums[-1]
     twice_the_pairs = len(space.labels) ** 2 - class_sizes @ class_sizes
     return int(twice_the_pairs - never_parted - parted_at_most_once), parted_at_most_once - still_near
 
 
-def _steps_of_a_pass(windows: Windows) -> int:
-    return windows.order.size * (windows.order.shape[1] // (_WORD * MOST_WORDS) + 1) * STEPS_PER_RANDOM_READ
+def n_stripes(n_rows: int) -> int:
+    return -(-n_rows // (WORD * MOST_WORDS))
 
 
-def _stripe_for(windows: Windows) -> Stripe:
+def steps_of_a_pass(windows: Windows) -> int:
+    return windows.order.size * n_stripes(windows.order.shape[1]) * STEPS_PER_RANDOM_READ
+
+
+def stripe_for(windows: Windows) -> Stripe:
     n_attributes, n_rows = windows.order.shape
-    n_words = min(MOST_WORDS, -(-n_rows // _WORD))
-    n_members = min(n_rows, _WORD * n_words)
+    n_words = min(MOST_WORDS, -(-n_rows // WORD))
+    n_members = min(n_rows, WORD * n_words)
     return Stripe(
         n_words,
         prefixes=aligned(n_attributes, (n_members + 1) * n_words + LANES, dtype=np.uint64),
@@ -118,9 +122,9 @@ def _find_edges(space: Space, windows: Windows, watch: Array) -> None:
 
 
 @inlined
-def _build_stripe(windows: Windows, first_member: int, stripe: Stripe, watch: Array) -> None:
+def build_stripe(windows: Windows, first_member: int, stripe: Stripe, watch: Array) -> None:
     """If it is stopped, it leaves the stripe unfinished, and the caller stops before it reads any."""
-    n_members = _WORD * stripe.n_words
+    n_members = WORD * stripe.n_words
     for attribute, n_present in enumerate(windows.n_present):
         if is_stopped(watch):
             return
@@ -142,18 +146,18 @@ def _build_stripe(windows: Windows, first_member: int, stripe: Stripe, watch: Ar
 
 
 @inlined
-def _partners(stripe: Stripe, start: int, stop: int) -> Any:
+def members_between(stripe: Stripe, start: int, stop: int) -> Any:
     """The bit set of a range of members, which may reach past the stripe at either end."""
-    stop = min(stop, _WORD * stripe.n_words)
+    stop = min(stop, WORD * stripe.n_words)
     for word in range(LANES):
-        low, high = min(max(start - _WORD * word, 0), _WORD), min(max(stop - _WORD * word, 0), _WORD)
-        bits = _FULL_WORD >> np.uint64(_WORD - high + low) << np.uint64(low) if high > low else np.uint64(0)
+        low, high = min(max(start - WORD * word, 0), WORD), min(max(stop - WORD * word, 0), WORD)
+        bits = _FULL_WORD >> np.uint64(WORD - high + low) << np.uint64(low) if high > low else np.uint64(0)
         stripe.partners[word] = bits
     return load_words(stripe.partners, 0)
 
 
 @inlined
-def _near(windows: Windows, stripe: Stripe, row: int, attribute: int) -> Any:
+def near_members(windows: Windows, stripe: Stripe, row: int, attribute: int) -> Any:
     """The members that are a row's neighbors on one attribute."""
     index = np.uint64(attribute)
     before, edges, prefixes = stripe.members_before[index], windows.edges[np.uint64(row), index], stripe.prefixes[index]
@@ -165,19 +169,19 @@ def _near(windows: Windows, stripe: Stripe, row: int, attribute: int) -> Any:
 @kernel
 def _count_shared_neighbors(windows: Windows, stripe: Stripe, batch: Array, counts: Array, watch: Array) -> None:
     """Fill the lower triangle of `counts`. Each row is paired with the earlier ones."""
-    n_rows, n_members, used = windows.order.shape[1], _WORD * stripe.n_words, 0
+    n_rows, n_members, used = windows.order.shape[1], WORD * stripe.n_words, 0
     for first_member in range(0, n_rows, n_members):
-        _build_stripe(windows, first_member, stripe, watch)
+        build_stripe(windows, first_member, stripe, watch)
         partners = fill_words(0)
         for row in range(first_member + 1, n_rows):
             if not goes_on(watch, first_member * (2 * n_rows - first_member) + row - first_member, n_rows * n_rows):
                 return
             n_earlier = row - first_member
             if n_earlier <= n_members:
-                partners = _partners(stripe, 0, n_earlier)
+                partners = members_between(stripe, 0, n_earlier)
             for attribute in range(len(batch)):
-                store(batch[attribute], used, in_both(_near(windows, stripe, row, attribute), partners))
-            used += min(stripe.n_words, -(-n_earlier // _WORD))
+                store(batch[attribute], used, in_both(near_members(windows, stripe, row, attribute), partners))
+            used += min(stripe.n_words, -(-n_earlier // WORD))
             if used >= _WORDS_PER_BATCH:
                 _compare_attributes(batch, used, counts, watch)
                 used = 0
@@ -205,22 +209,22 @@ def _count_unseparated(
     The last row of `counts` gets the pairs that at most one chosen attribute parts, and the row before it those
     that none does. Each candidate's row gets those of the former that the candidate does not part.
     """
-    n_rows, n_members, starts = len(space.labels), _WORD * stripe.n_words, space.class_starts
+    n_rows, n_members, starts = len(space.labels), WORD * stripe.n_words, space.class_starts
     for first_member in range(starts[1], n_rows, n_members):
-        _build_stripe(windows, first_member, stripe, watch)
+        build_stripe(windows, first_member, stripe, watch)
         for label in range(len(starts) - 2):
             if starts[label + 1] >= first_member + n_members:
                 break
-            partners = _partners(stripe, starts[label + 1] - first_member, n_rows - first_member)
+            partners = members_between(stripe, starts[label + 1] - first_member, n_rows - first_member)
             for row in range(starts[label], starts[label + 1]):
                 if not goes_on(watch, first_member - starts[1], n_rows - starts[1]):
                     return
                 never = at_most_once = partners
                 for attribute in chosen:
-                    near = _near(windows, stripe, row, attribute)
+                    near = near_members(windows, stripe, row, attribute)
                     never, at_most_once = in_both(never, near), in_either(in_both(at_most_once, near), never)
                 for slot, attribute in enumerate(candidates):
-                    _add_bits(counts, slot, in_both(at_most_once, _near(windows, stripe, row, attribute)))
+                    _add_bits(counts, slot, in_both(at_most_once, near_members(windows, stripe, row, attribute)))
                 _add_bits(counts, len(candidates), never)
                 _add_bits(counts, len(candidates) + 1, at_most_once)
 
