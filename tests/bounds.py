@@ -10,7 +10,7 @@ from rsreduce.base.lanes import LANES, load_lanes, store
 from rsreduce.experiment.linear_svm.screening import plane_between
 from rsreduce.relations.neighborhood import Neighborhood, passes, rivals, threads
 from rsreduce.relations.neighborhood.all_pairs import close_pairs
-from rsreduce.relations.neighborhood.kernels import pair_bits, pair_lists
+from rsreduce.relations.neighborhood.kernels import listed_pairs, pair_bits, pair_lists
 from rsreduce.relations.tolerance import counting, parts
 from rsreduce.relations.tolerance import relation as tolerance
 
@@ -33,6 +33,10 @@ CRAMPED = [
     (pair_lists, "MOST_PAIRS", 40),
     (pair_bits, "MOST_WORDS", 1),
     (passes, "FEWEST_ROWS_TO_SORT", 0),
+    (passes, "MOST_ROWS_TO_LIST", 300),
+    (passes, "NEIGHBORS_FOR_WINDOWS", 0),
+    (passes, "NEIGHBORS_PER_STRIPE", 0),
+    (listed_pairs, "PAIRS_AT_ONCE", 50),
     (rivals, "FEWEST_ROWS", 0),
     (rivals, "FEWEST_ROWS_PER_ATTRIBUTE", 0),
     (rivals, "FEWEST_ROWS_PER_CLASS", 0.1),
@@ -70,7 +74,7 @@ def run_everything():
     for seed, (n_rows, n_attributes, n_classes) in enumerate(SHAPES):
         for kinds, gaps in MIXES:
             table = make_sample(seed, n_rows, n_attributes, n_classes, kinds, gaps).table()
-            for algorithm in ALL_KERNELS:
+            for algorithm in [*ALL_KERNELS, "neien"]:
                 reduct(algorithm, table)
             for relation in SCANNED:
                 granules = relation(table).under([0]).removing(np.array([0]))

@@ -100,7 +100,17 @@ def cut_finely():
 
 
 # Each takes from one second to many when it is left alone.
+def count_on_bits():
+    return Neighborhood(0.5, "chebyshev")(table_of(150_000, 16)).under([0]).adding(np.arange(1, 16)).own_count
+
+
+def sum_listed_pairs():
+    return Neighborhood(1, "chebyshev")(table_of(2900, 2000)).under([0]).adding(np.arange(1, 2000)).own_similarity
+
+
 LONG_PASSES = {
+    "counts on bits": count_on_bits,
+    "listed pairs": sum_listed_pairs,
     "walk": lambda: Neighborhood(0.5)(table_of(100_000, 8)).under([0]).adding(np.arange(1, 8)).own_count,
     "scan": lambda: Neighborhood(k=5)(table_of(100_000, 8)).under([0]).adding(np.arange(1, 8)).has_rival,
     "first rival": lambda: Neighborhood(0.4)(table_of(150_000, 24)).under_all_attributes.has_rival,

@@ -11,19 +11,25 @@ from samples import make_sample, radii, samples
 from rsreduce.data.preparation.fisher import fisher_scores
 from rsreduce.relations import base
 from rsreduce.relations.neighborhood import Neighborhood, passes, threads
-from rsreduce.relations.neighborhood.kernels import pair_bits, pair_lists
+from rsreduce.relations.neighborhood.kernels import listed_pairs, pair_bits, pair_lists
 
 metrics = st.sampled_from(["euclidean", "chebyshev"])
 min_gains = st.sampled_from([None, 0, 0.001, 0.05])
-# Each moves a switch between fast paths, so that small tables take them all.
-SWITCHES = [
-    (passes, "LONGEST_LIST", 256),
-    (passes, "LONGEST_LIST", 3),
-    (pair_lists, "MOST_PAIRS", 40),
-    (passes, "FEWEST_ROWS_TO_SORT", 0),
-    (passes, "FEWEST_CANDIDATES_TO_LIST", 0),
-    (pair_bits, "MOST_WORDS", 1),
-]
+# Each moves switches between fast paths, so that small tables take them all.
+WALK_ONLY = [(passes, "MOST_ROWS_TO_LIST", 0)]
+ON_BITS = [(passes, "NEIGHBORS_FOR_WINDOWS", 0), (passes, "NEIGHBORS_PER_STRIPE", 0)]
+LISTED = [(passes, "FEWEST_TESTS_TO_LIST", 0)]
+SWITCHES = {
+    "as they are": [],
+    "walk": WALK_ONLY,
+    "short lists": [*WALK_ONLY, (passes, "LONGEST_LIST", 3)],
+    "few lists": [*WALK_ONLY, (pair_lists, "MOST_PAIRS", 40)],
+    "sorting": [(passes, "FEWEST_ROWS_TO_SORT", 0)],
+    "listed pairs": LISTED,
+    "few listed pairs at once": [*LISTED, (listed_pairs, "PAIRS_AT_ONCE", 50)],
+    "bits": ON_BITS,
+    "narrow stripes": [*ON_BITS, (pair_bits, "MOST_WORDS", 1)],
+}
 
 
 def check_statistics(granules, subsets, plain, rows, radius, metric):
@@ -56,18 +62,21 @@ def check_along_a_path(sample, radius, metric, steps):
     check_statistics(relation.removing(np.array(B)), smaller, plain, relation.rows, radius, metric)
 
 
-@pytest.mark.parametrize("switch", SWITCHES, ids=lambda switch: f"{switch[1]}={switch[2]}")
+@pytest.mark.parametrize("switches", SWITCHES.values(), ids=SWITCHES)
 @given(samples(rows=(4, 150)), radii, metrics)
-def test_statistics(switch, sample, radius, metric):
+def test_statistics(switches, sample, radius, metric):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(*switch)
+        for switch in switches:
+            patch.setattr(*switch)
         check_along_a_path(sample, radius, metric, steps=4)
 
 
 @pytest.mark.parametrize(
     ("kinds", "gaps", "metric"), [(("real", "grid"), 0, "euclidean"), (("real", "nominal"), 0.002, "chebyshev")]
 )
-def test_statistics_of_more_rows_than_one_outer_box_holds(kinds, gaps, metric):
+@pytest.mark.parametrize("most_rows_to_list", [0, passes.MOST_ROWS_TO_LIST])
+def test_statistics_of_more_rows_than_one_outer_box_holds(kinds, gaps, metric, most_rows_to_list, monkeypatch):
+    monkeypatch.setattr(passes, "MOST_ROWS_TO_LIST", most_rows_to_list)
     check_along_a_path(make_sample(2, 2200, 3, 3, kinds, gaps), 0.1, metric, steps=3)
 
 
@@ -130,6 +139,7 @@ def test_batches_of_candidates_change_nothing(algorithm, monkeypatch):
 @pytest.mark.parametrize("algorithm", ["nrs", "arnrje", "finen", "frsint", "fgs-kappa", "mnar", "auto"])
 def test_threads_change_nothing(algorithm, monkeypatch):
     monkeypatch.setattr(threads, "FEWEST_ROWS_PER_THREAD", 100)
+    monkeypatch.setattr(passes, "MOST_ROWS_TO_LIST", 0)
     sample = make_sample(3, 700, 9, 3, ("real", "grid"), 0.01)
     assert sample.reduce(algorithm, threads=1) == sample.reduce(algorithm, threads=3)
 

@@ -6,7 +6,7 @@ from samples import make_sample
 
 from rsreduce.base import watched
 from rsreduce.base.progress import on_pass
-from rsreduce.relations.neighborhood import Neighborhood
+from rsreduce.relations.neighborhood import Neighborhood, passes
 from rsreduce.relations.neighborhood.kernels import legs, pair_lists
 
 
@@ -26,6 +26,7 @@ def two_steps(table):
 @pytest.mark.parametrize("steps_per_leg", [1, 150_000])
 def test_legs_change_nothing(steps_per_leg, most_pairs, monkeypatch):
     monkeypatch.setattr(pair_lists, "MOST_PAIRS", most_pairs)
+    monkeypatch.setattr(passes, "MOST_ROWS_TO_LIST", 0)
     sample = make_sample(3, 450, 6, 3, ("real", "grid"), 0.01)
     whole = two_steps(sample.table())
     monkeypatch.setattr(legs, "STEPS_PER_LEG", steps_per_leg)

@@ -196,6 +196,19 @@ largest_lane, least_lane = _across_lanes("fmax"), _across_lanes("fmin")
 
 
 @intrinsic
+def bit_total(_: Any, words: Any) -> tuple[Any, Any]:
+    """How many bits are set in a whole vector of words."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        counts = _built_in(builder, "ctpop", values[0])
+        signature = ir.FunctionType(counts.type.element, [counts.type])
+        name = f"llvm.vector.reduce.add.{_name_of(counts.type)}"
+        return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [counts])
+
+    return types.int64(words), generate
+
+
+@intrinsic
 def lowest_bit(_: Any, bits: Any) -> tuple[Any, Any]:
     """The position of the lowest set bit, of which there must be one."""
     return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(values[0], ir.IntType(1)(1))

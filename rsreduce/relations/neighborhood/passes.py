@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -10,15 +10,17 @@ import numpy as np
 from rsreduce.base.lanes import LANES, aligned
 from rsreduce.base.table import Array
 from rsreduce.base.watched import STEPS_PER_RANDOM_READ, run_on_threads, run_watched
+from rsreduce.relations.neighborhood.kernels.bit_counts import own_and_rival_counts
 from rsreduce.relations.neighborhood.kernels.boxes import no_boxes
 from rsreduce.relations.neighborhood.kernels.candidates import Candidates, pack_candidates
 from rsreduce.relations.neighborhood.kernels.legs import walk_in_legs
 from rsreduce.relations.neighborhood.kernels.listed_pairs import sum_listed_pairs
 from rsreduce.relations.neighborhood.kernels.one_attribute import count_in_windows
+from rsreduce.relations.neighborhood.kernels.pair_bits import n_stripes
 from rsreduce.relations.neighborhood.kernels.pair_lists import NOT_KEPT, empty_lists
-from rsreduce.relations.neighborhood.kernels.reductions import NOTHING_TO_BEAT, Count
-from rsreduce.relations.neighborhood.kernels.walk import Among, Route, walk
-from rsreduce.relations.neighborhood.threads import shares_of
+from rsreduce.relations.neighborhood.kernels.reductions import FULL_BATCHES, Count
+from rsreduce.relations.neighborhood.kernels.walk import OWN_CLASS, RIVALS, Among, Route, walk
+from rsreduce.relations.neighborhood.threads import FEWEST_ROWS_PER_THREAD, shares_of, thread_count
 
 if TYPE_CHECKING:
     from rsreduce.relations.neighborhood.relation import NeighborhoodRelation
@@ -29,8 +31,12 @@ Reduction = TypeVar("Reduction", bound=Any)
 LONGEST_LIST = 256
 # Below this many rows, testing every pair is quicker than sorting.
 FEWEST_ROWS_TO_SORT = 400
-# A table this wide and this short has its pairs listed first, and each tested once.
-FEWEST_CANDIDATES_TO_LIST, MOST_ROWS_TO_LIST = 128, 512
+# Pairs are listed first, and each tested once, on a table too short for a second thread, and from so many tests of
+# a neighbor under a candidate for each row.
+MOST_ROWS_TO_LIST, FEWEST_TESTS_TO_LIST = 2 * FEWEST_ROWS_PER_THREAD - 1, 300
+# What an attribute costs on bit sets, in neighbors tested under one candidate: for each stripe of rows in every
+# pass, and for finding its windows, of which the first pass bears a part.
+NEIGHBORS_PER_STRIPE, NEIGHBORS_FOR_WINDOWS = 32, 80
 
 
 class Change(IntEnum):
@@ -85,8 +91,12 @@ class Passes:
             most_steps = self.sorted_rows.size * (len(counts) + STEPS_PER_RANDOM_READ)
             run_watched(count_in_windows, *arguments, most_steps=most_steps)
             return [reduction]
-        if hasattr(reduction, "sums") and self._is_wide() and self._list_every_row(among):
-            sum_listed_pairs(self.candidates, self.relation.lists[among].pairs, reduction)
+        if isinstance(reduction, Count) and among in (OWN_CLASS, RIVALS) and self._counts_on_bits:
+            reduction.sums[:] = self._counts_on_bits[among]
+            return [reduction]
+        if hasattr(reduction, "sums") and self._lists_pairs(among, reduction, wanted):
+            boxes = self.relation.boxes(classes_apart=True)
+            sum_listed_pairs(self.space, self.candidates, boxes, among.own_class, reduction)
             return [reduction]
         return self._walk(among, reduction, make, wanted, mixed)
 
@@ -95,15 +105,34 @@ class Passes:
         """Whether neighbors are counted by sorting each candidate's values."""
         return not self.relation.attributes and self.n_rows >= FEWEST_ROWS_TO_SORT
 
-    def _is_wide(self) -> bool:
-        many_added = self.change is Change.ADD and self.n_slots >= FEWEST_CANDIDATES_TO_LIST
-        return many_added and self.n_rows <= MOST_ROWS_TO_LIST
+    @cached_property
+    def _counts_on_bits(self) -> dict[Among, Array] | None:
+        """The counts of both kinds of neighbors, if bit sets are the quicker way to them."""
+        if not self._suits_bits():
+            return None
+        relation = self.relation
+        own, rivals = own_and_rival_counts(self.space, relation.universe.windows, relation.chosen, self.attributes)
+        return {OWN_CLASS: own, RIVALS: rivals}
 
-    def _list_every_row(self, among: Among) -> bool:
-        """Walk for the sake of the lists alone, and say whether they all were kept."""
-        make = partial(Count, np.empty((1, self.n_rows)), NOTHING_TO_BEAT)
-        Passes.without_candidates(self.relation)._walk(among, make(aligned(LANES)), make, None, mixed=False)
-        return NOT_KEPT not in self.relation.lists[among].pairs.length
+    def _suits_bits(self) -> bool:
+        relation = self.relation
+        if not self.space.metric.largest or self.change is not Change.ADD or self.wanted is not None:
+            return False
+        # Before the first pick nothing shows how fast neighborhoods shrink. Once they have lists, they are small.
+        if not relation.attributes or relation.lists:
+            return False
+        cost = NEIGHBORS_PER_STRIPE * n_stripes(self.n_rows) * thread_count(self.n_rows)  # the walk has the threads
+        if "windows" not in vars(relation.universe):
+            cost += NEIGHBORS_FOR_WINDOWS
+        return relation.n_neighbors * self.n_slots >= cost * relation.n_attributes
+
+    def _lists_pairs(self, among: Among, reduction: Any, wanted: Array | None) -> bool:
+        """Whether testing each pair once is quicker than the walk, which may stop early, skip rows and keep lists."""
+        if self.n_rows > MOST_ROWS_TO_LIST or among not in (OWN_CLASS, RIVALS) or among in self.relation.lists:
+            return False
+        if reduction.batches != FULL_BATCHES or (wanted is not None and 2 * np.count_nonzero(wanted) < self.n_rows):
+            return False
+        return self.change is Change.REMOVE or self.relation.n_neighbors * self.n_slots >= FEWEST_TESTS_TO_LIST
 
     def _walk(
         self, among: Among, first: Reduction, make: Callable[[Array], Reduction], wanted: Array | None, mixed: bool

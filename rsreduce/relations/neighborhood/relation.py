@@ -13,6 +13,7 @@ from rsreduce.relations.base import Relation, RelationFactory
 from rsreduce.relations.neighborhood.granules import NeighborhoodGranules
 from rsreduce.relations.neighborhood.kernels import one_attribute, pair_bits
 from rsreduce.relations.neighborhood.kernels.boxes import Boxes, build_boxes
+from rsreduce.relations.neighborhood.kernels.density import estimated_neighbors
 from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.pair_lists import PairLists, empty_lists
 from rsreduce.relations.neighborhood.kernels.walk import EACH_RIVAL_CLASS, OWN_CLASS, Among
@@ -172,11 +173,20 @@ class NeighborhoodRelation(Relation):
     def shared_neighbor_pairs(self) -> Array:
         return pair_bits.shared_neighbor_pairs(self.universe.windows)
 
+    @property
+    def chosen(self) -> Array:
+        """`attributes`, as kernels take them."""
+        return np.array(self.attributes, np.int64)
+
+    @cached_property
+    def n_neighbors(self) -> float:
+        """About how many neighbors a row has."""
+        return estimated_neighbors(self.universe.space, self.chosen)
+
     def boxes(self, classes_apart: bool) -> Boxes:
         """The rows arranged by `attributes`."""
         if classes_apart not in self._boxes:
-            chosen = np.array(self.attributes, np.int64)
-            self._boxes[classes_apart] = build_boxes(self.universe.space, chosen, classes_apart)
+            self._boxes[classes_apart] = build_boxes(self.universe.space, self.chosen, classes_apart)
         return self._boxes[classes_apart]
 
     def known_lists(self, among: Among) -> tuple[PairLists, Array]:

@@ -32,8 +32,8 @@ Terms:
     reach       The distance within which rows can still change a row's answer, or to which a list is complete.
     reduction   What turns a row's neighbors into its answer. reductions.py says how to write one.
 
-Three cases have a shorter way than the walk: no attribute chosen yet (one_attribute.py), a table of few rows and
-many columns (listed_pairs.py), and counts that take each attribute alone (pair_bits.py). Votes and κ have one
-too, in ../all_pairs.
+Four cases have a shorter way than the walk: no attribute chosen yet (one_attribute.py), sums over many neighbors
+in a short table (listed_pairs.py), counts that take each attribute alone (pair_bits.py), and counts of many
+Chebyshev neighbors (bit_counts.py). Votes and κ have one too, in ../all_pairs.
 Whether a row has any rival has a search of its own on all but small tables (first_rival.py).
 """

@@ -1,57 +1,108 @@
-"""Sums for a table of few rows and many attributes: each listed pair is tested once, for both of its rows.
+"""Sums over neighbors that test each pair once, for both of its rows.
 
-The walk takes every tile for one row. Here the loops are the other way round, so that one tile stays in cache.
+The walk takes every tile for one row. Here the pairs of many rows are listed first, and then the loops are the
+other way round, so that one tile stays in cache. It takes one thread, since a pair adds to two rows.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
-from rsreduce.base.lanes import LANES, aligned, fill_lanes, load_lanes, store
+from rsreduce.base.lanes import BLOCK, LANES, aligned, fill_lanes, load_lanes, plus, store
 from rsreduce.base.table import Array
+from rsreduce.base.watched import goes_on, is_stopped, run_watched
+from rsreduce.relations.neighborhood.kernels.boxes import Boxes
 from rsreduce.relations.neighborhood.kernels.candidates import Candidates, added_under, are_added_under, tile_at
-from rsreduce.relations.neighborhood.kernels.distance import PLAIN_CHEBYSHEV
+from rsreduce.relations.neighborhood.kernels.distance import PLAIN_CHEBYSHEV, PLAIN_EUCLIDEAN, Space
 from rsreduce.relations.neighborhood.kernels.found import Found, room_for
-from rsreduce.relations.neighborhood.kernels.pair_lists import PairLists
+from rsreduce.relations.neighborhood.kernels.gather import Query, gather
+
+PAIRS_AT_ONCE = 130_000
 
 
-def sum_listed_pairs(candidates: Candidates, lists: PairLists, reduction: Any) -> None:
-    """Fill a reduction's `sums` as the walk would, from lists that hold every row's neighbors."""
-    n_rows = len(lists.length)
-    pairs, ends = room_for(int(lists.length.sum())), np.zeros(n_rows + 1, np.int64)
-    _sum_pairs(candidates, lists, reduction, pairs, ends, aligned(n_rows, LANES))
+class _Listed(NamedTuple):
+    """The pairs of some consecutive positions."""
+
+    pairs: Found
+    starts: Array  # by position: where its pairs start, which is where those of the one before it end
+    sums: Array  # rows × LANES: scratch space for one tile
+
+
+def sum_listed_pairs(space: Space, candidates: Candidates, boxes: Boxes, own_class: bool, reduction: Any) -> None:
+    """Add to a reduction's `sums` what the walk would, from each row's own class or else from its rivals."""
+    n_rows = len(space.labels)
+    n_pairs = n_rows * n_rows // 2
+    pairs = room_for(min(n_pairs, PAIRS_AT_ONCE) + n_rows + BLOCK)
+    listed = _Listed(pairs, np.empty(n_rows + 1, np.int64), aligned(n_rows, LANES))
+    most_steps = n_pairs * (len(boxes.caps) + len(candidates.caps)) // LANES
+    arguments = space, candidates, boxes, own_class, reduction, listed, PAIRS_AT_ONCE
+    run_watched(_sum_pairs, *arguments, most_steps=most_steps)
 
 
 @kernel
 def _sum_pairs(
-    candidates: Candidates, lists: PairLists, reduction: Any, pairs: Found, ends: Array, sums: Array
+    space: Space,
+    candidates: Candidates,
+    boxes: Boxes,
+    own_class: bool,
+    reduction: Any,
+    listed: _Listed,
+    enough: int,
+    watch: Array,
 ) -> None:
-    """`pairs` gets each row's earlier neighbors, from ends[row] to ends[row + 1]. `sums` is rows × LANES."""
-    count = 0
-    for row in range(len(lists.length)):
-        for index in range(lists.start[row], lists.start[row] + lists.length[row]):
-            pairs.rows[count], pairs.distance[count] = lists.rows[index], lists.distance[index]
-            count += lists.rows[index] < row
-        ends[row + 1] = count
-    if are_added_under(PLAIN_CHEBYSHEV, candidates):
-        _sum_tiles(added_under(PLAIN_CHEBYSHEV, candidates), reduction, pairs, ends, sums)
-    else:
-        _sum_tiles(added_under(candidates.metric, candidates), reduction, pairs, ends, sums)
+    n_rows, stop = len(space.labels), 0
+    while stop < n_rows and goes_on(watch, stop, n_rows):
+        start, count = stop, 0
+        while stop < n_rows and count < enough and not is_stopped(watch):
+            listed.starts[stop] = count
+            label = space.labels[boxes.order[stop]]
+            query = Query(stop, label, own_class, candidates.limit, candidates.metric, candidates.removing)
+            count = _list_earlier(boxes, query, listed.pairs, count)
+            stop += 1
+        listed.starts[stop] = count
+        if count == 0:
+            continue
+        # The two commonest cases get loops of their own.
+        if are_added_under(PLAIN_CHEBYSHEV, candidates):
+            _sum_tiles(added_under(PLAIN_CHEBYSHEV, candidates), reduction, listed, boxes.order, start, stop)
+        elif are_added_under(PLAIN_EUCLIDEAN, candidates):
+            _sum_tiles(added_under(PLAIN_EUCLIDEAN, candidates), reduction, listed, boxes.order, start, stop)
+        else:
+            _sum_tiles(candidates, reduction, listed, boxes.order, start, stop)
 
 
 @inlined
-def _sum_tiles(candidates: Candidates, reduction: Any, pairs: Found, ends: Array, sums: Array) -> None:
+def _list_earlier(boxes: Boxes, query: Query, pairs: Found, count: int) -> int:
+    """Append a row's neighbors in earlier blocks, and those of a lower number in its own. Returns the new count."""
+    row, own_block, first_in_block = boxes.order[query.position], query.position // BLOCK, count
+    for start, stop in ((0, own_block), (own_block, own_block + 1)):
+        first_in_block = count
+        count = gather(boxes, query, start, stop, pairs, count, len(pairs.rows))[1]
+    kept = np.uint64(first_in_block)
+    for at in range(first_in_block, count):
+        other = pairs.rows[at]
+        pairs.rows[kept], pairs.distance[kept], pairs.largest[kept] = other, pairs.distance[at], pairs.largest[at]
+        kept += np.uint64(other < row)
+    return int(np.int64(kept))
+
+
+@inlined
+def _sum_tiles(candidates: Candidates, reduction: Any, listed: _Listed, order: Array, start: int, stop: int) -> None:
+    pairs, sums = listed.pairs, listed.sums
     for first_slot in range(0, len(candidates.caps), LANES):
         for row in range(len(sums)):
+            store(sums, row * LANES, fill_lanes(0.0))
+        for position in range(start, stop):
+            row = np.int64(order[position])
             tile, total = tile_at(candidates, first_slot, row), fill_lanes(0.0)
-            for at in range(ends[row], ends[row + 1]):
+            for at in range(listed.starts[position], listed.starts[position + 1]):
                 distance = tile.distances_to(pairs, at)
-                earlier = pairs.rows[np.uint64(at)] * LANES
-                store(sums, earlier, reduction.with_pair(load_lanes(sums, earlier), distance, candidates.limit))
+                other = pairs.rows[np.uint64(at)] * LANES
+                store(sums, other, reduction.with_pair(load_lanes(sums, other), distance, candidates.limit))
                 total = reduction.with_pair(total, distance, candidates.limit)
-            store(sums, row * LANES, total)
+            store(sums, row * LANES, plus(load_lanes(sums, row * LANES), total))
         for lane in range(min(LANES, len(reduction.sums) - first_slot)):
             answers = reduction.sums[first_slot + lane]
             for row in range(len(sums)):
-                answers[row] = sums[row, lane]
+                answers[row] += sums[row, lane]
