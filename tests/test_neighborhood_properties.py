@@ -10,7 +10,7 @@ from samples import make_sample, radii, samples
 
 from rsreduce.data.preparation.fisher import fisher_scores
 from rsreduce.relations import base
-from rsreduce.relations.neighborhood import Neighborhood, passes, threads
+from rsreduce.relations.neighborhood import Neighborhood, nearest, passes, threads
 from rsreduce.relations.neighborhood.kernels import listed_pairs, pair_bits, pair_lists
 
 metrics = st.sampled_from(["euclidean", "chebyshev"])
@@ -85,6 +85,36 @@ def test_statistics_under_many_attributes():
     relation = Neighborhood(1.6)(sample.table()).under(range(40))
     smaller = [[b for b in range(40) if b != a] for a in range(40)]
     check_statistics(relation.removing(np.arange(40)), smaller, sample.plain(), relation.rows, 1.6, "euclidean")
+
+
+@pytest.mark.parametrize("most_kept", [100, nearest.MOST_DISTANCES_KEPT])
+@given(samples(), st.lists(radii, min_size=3, max_size=5), metrics)
+def test_radii_that_share_a_table_have_their_own_nearest_neighbors(most_kept, sample, some_radii, metric):
+    plain, table = sample.plain(), sample.table()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(nearest, "MOST_DISTANCES_KEPT", most_kept)
+        for radius in some_radii:
+            relation = Neighborhood(radius, metric)(table).under([0])
+            candidates = np.arange(plain.m)[1:]
+            asked = [(relation.granules(), [[0]])]
+            if len(candidates):
+                asked.append((relation.adding(candidates), [[0, a] for a in candidates]))
+            for granules, subsets in asked:
+                for index, B in enumerate(subsets):
+                    others = plain.neighbors(B, radius, metric) & ~np.eye(plain.n, dtype=bool)
+                    for found, kind in ((granules.nearest_own, plain.same), (granules.nearest_rival, ~plain.same)):
+                        expected = np.where(others & kind, plain.distance(B, metric), np.inf).min(axis=1)
+                        assert np.allclose(found[index], expected[relation.rows])
+                granules.nearest_rival[:] = -1  # a user's measure may do this
+
+
+def test_a_smaller_radius_reads_its_nearest_rivals_from_a_larger_one(monkeypatch):
+    table = make_sample(1, 60, 5, 2, ("real",), 0).table()
+    assert Neighborhood(1, "chebyshev")(table).granules().nearest_rival.max() == 0  # the first radius keeps none
+    wide = Neighborhood(0.5, "chebyshev")(table).under([0, 1]).adding(np.arange(2, 5)).nearest_rival
+    monkeypatch.setattr(passes.Passes, "run", lambda *_, **__: pytest.fail("the rows were walked again"))
+    narrow = Neighborhood(0.2, "chebyshev")(table).under([1, 0]).adding(np.arange(2, 5)).nearest_rival
+    assert (narrow == np.where(wide <= 0.2, wide, np.inf)).all()
 
 
 @given(samples(), radii, metrics, min_gains, st.booleans())

@@ -20,11 +20,11 @@ from rsreduce.relations.neighborhood.kernels.reductions import (
     ClassesMet,
     Count,
     LargestClass,
-    Nearest,
     Similarity,
 )
 from rsreduce.relations.neighborhood.kernels.votes import NO_VOTE, FirstOfNearest, NearestClass, decide_votes
 from rsreduce.relations.neighborhood.kernels.walk import CLOSEST, EACH_RIVAL_CLASS, EVERYONE, OWN_CLASS, RIVALS, Among
+from rsreduce.relations.neighborhood.nearest import nearest_distances
 from rsreduce.relations.neighborhood.passes import Change, Passes
 
 
@@ -137,10 +137,7 @@ class NeighborhoodGranules(Granules):
     # Distances.
 
     def _nearest(self, among: Among) -> Array:
-        nearest = np.full(self._shape, np.inf)
-        self._passes.run(among, partial(Nearest, nearest), mixed=among.rivals)
-        nearest[nearest > self._space.limit] = np.inf
-        return nearest
+        return nearest_distances(self._passes, among)
 
     @cached_property
     def nearest_own(self) -> Array:
