@@ -94,7 +94,7 @@ def _sum_tiles(candidates: Candidates, reduction: Any, listed: _Listed, order: A
         for row in range(len(sums)):
             store(sums, row * LANES, fill_lanes(0.0))
         for position in range(start, stop):
-            row = np.int64(order[position])
+            row = int(np.int64(order[position]))
             tile, total = tile_at(candidates, first_slot, row), fill_lanes(0.0)
             for at in range(listed.starts[position], listed.starts[position + 1]):
                 distance = tile.distances_to(pairs, at)
