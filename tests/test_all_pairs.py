@@ -125,3 +125,47 @@ def test_the_answers_are_the_walks(name, radius, n_chosen, monkeypatch):
     monkeypatch.setattr(all_pairs, "MOST_ROWS", 0)
     for ours, walked in zip(measured, statistics(), strict=True):
         assert np.array_equal(ours, walked)
+
+
+def votes_along(table, radius, paths):
+    """The votes with each candidate added, under each subset in turn."""
+    relation, every = Neighborhood(radius)(table), np.arange(table.n_attributes)
+    return [relation.under(chosen).adding(np.setdiff1d(every, chosen)).predicted_class for chosen in paths]
+
+
+@pytest.mark.parametrize("name", [*awkward_tables(), "real", "wide"])
+@pytest.mark.parametrize("radius", [0, 0.1, 0.3, 0.6])
+def test_shortlists_give_the_walks_votes_along_any_path(name, radius, monkeypatch):
+    if name in ("real", "wide"):
+        table = make_sample(2, 600, 20 if name == "real" else 60, 4, ("real",), 0).table()
+    else:
+        table = awkward_tables()[name]
+    paths = [range(size) for size in (*range(1, 9), 11, 11, 12, 19, 5)] + [range(1, 8), range(1, 9)]
+    monkeypatch.setattr(threads, "FEWEST_ROWS_PER_THREAD", 100)
+    with threads.using_threads(2):
+        measured = votes_along(table, radius, paths)
+    monkeypatch.setattr(all_pairs, "MOST_ROWS", 0)
+    for ours, walked in zip(measured, votes_along(table.afresh(), radius, paths), strict=True):
+        assert np.array_equal(ours, walked)
+
+
+@few
+@given(plain_samples, radii)
+def test_votes_step_after_step(sample, radius):
+    table, plain = sample.table(), sample.plain()
+    rows, last = Neighborhood(radius)(table).rows, table.n_attributes - 1
+    paths = [range(size) for size in range(1, min(last, 6) + 1)]
+    for chosen, classes in zip(paths, votes_along(table, radius, paths), strict=True):
+        assert classes[-1].tolist() == list(literal_granular.predictions(plain, [*chosen, last], radius)[rows])
+
+
+def test_a_late_step_measures_few_rows_again(monkeypatch):
+    def spy(*arguments):
+        vote(*arguments)
+        horizons.append(arguments[-3].horizons.copy())
+
+    vote, horizons = votes.vote, []
+    monkeypatch.setattr(votes, "vote", spy)
+    votes_along(make_sample(1, 600, 40, 2, ("real",), 0).table(), 0.1, [range(30), range(31)])
+    assert np.isfinite(horizons[0]).mean() > 0.9
+    assert (horizons[0] == horizons[1]).mean() > 0.8

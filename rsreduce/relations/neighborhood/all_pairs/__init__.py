@@ -8,7 +8,8 @@ leaves in doubt. The answers are exactly the walk's. The terms are those of ../k
     seat        The place of a row among the four that are measured against all rows at once.
     marked      A row whose bit is set, in a seat's bit set over all rows.
 
-votes.py gives `predicted_class`, with election.py and counting.py. entropy.py gives `pseudo_label_entropy`.
+votes.py gives `predicted_class`, with election.py, shortlists.py and counting.py.
+entropy.py gives `pseudo_label_entropy`.
 """
 
 from rsreduce.relations.neighborhood.all_pairs.passes import AllPairs

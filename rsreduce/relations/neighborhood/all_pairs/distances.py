@@ -151,15 +151,6 @@ def _note(seats: Seats, seat: int, block: int, to_block: Any, least: Any) -> Any
 
 
 @inlined
-def mark_between(seats: Seats, seat: int, beyond: float, reach: float) -> None:
-    """Mark only the rows that are farther from a seat than `beyond`, and within `reach`."""
-    bits, to_rows = seats.bits[seat], seats.to_rows[seat]
-    for block in range(len(bits)):
-        to_block = load_rough_block(to_rows, block * BLOCK)
-        bits[block] = bits_at_most(to_block, reach) & ~bits_at_most(to_block, beyond)
-
-
-@inlined
 def with_column(to_rows: Array, column: Array, mine: float, block: int) -> Any:
     """A seat's distances to a block with one more attribute, on which its value is `mine`."""
     difference = minus(load_rough_block(column, block * BLOCK), mine)

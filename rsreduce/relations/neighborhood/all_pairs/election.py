@@ -10,6 +10,7 @@ import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
 from rsreduce.base.lanes import (
+    BLOCK,
     ROUGH_LANES,
     fill_rough_lanes,
     greater,
@@ -20,8 +21,9 @@ from rsreduce.base.lanes import (
     times_plus,
 )
 from rsreduce.base.table import Array
-from rsreduce.relations.neighborhood.all_pairs.distances import RoughRows, Seats, aligned_floats, seats_for
+from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS, RoughRows, Seats, aligned_floats, seats_for
 from rsreduce.relations.neighborhood.all_pairs.marks import SPARE_ENTRIES
+from rsreduce.relations.neighborhood.all_pairs.shortlists import ROOM, Others, Shortlists
 
 SURE, UNSURE, LONELY = 0.0, 1.0, 2.0  # the states of a slot
 
@@ -42,25 +44,34 @@ class Election(NamedTuple):
     tiles: Array  # tiles × rows × ROUGH_LANES: their values; the last candidate repeats to fill its tile
     table_rows: Array  # each row's number in the table
     classes: Array  # the answers, candidates × rows
+    lonely_below: Array  # by row: if it has no neighbor under any candidate, perhaps a limit below which that holds
+    lists: Shortlists
+    every_row: Array  # this and the next are those of `Others` that leave out no row
+    class_starts: Array
 
 
 class Scratch(NamedTuple):
     """One thread's working space."""
 
     seats: Seats
+    seated: Array  # the rows that wait to be measured
+    list_bits: Array  # the marks on a shortlist
     by_slot: Array
     sizes: Array  # by class: how many of its rows are marked
     n_seen: Array  # by class: how many have been taken into NEAREST
-    listed: Array  # marked rows
+    listed: Array  # marked places
     exact: Array  # their exact distances, when those are needed
 
 
 @compiled
-def election_for(rows: RoughRows, candidates: Array, table_rows: Array, classes: Array) -> Election:
+def election_for(
+    rows: RoughRows, candidates: Array, table_rows: Array, classes: Array, lonely_below: Array, lists: Shortlists
+) -> Election:
     n_tiles, n_rows = -(-len(candidates) // ROUGH_LANES), len(table_rows)
     tiles = aligned_floats(n_tiles * n_rows * ROUGH_LANES).reshape((n_tiles, n_rows, ROUGH_LANES))
     _fill_tiles(rows.columns, candidates, tiles)
-    return Election(rows, candidates, tiles, table_rows, classes)
+    every_row, class_starts = np.arange(n_rows).astype(np.uint16), rows.space.class_starts.astype(np.int16)
+    return Election(rows, candidates, tiles, table_rows, classes, lonely_below, lists, every_row, class_starts)
 
 
 @compiled
@@ -69,6 +80,8 @@ def scratch_for(election: Election) -> Scratch:
     n_slots = len(election.tiles) * ROUGH_LANES
     return Scratch(
         seats=seats_for(election.rows),
+        seated=np.empty(N_SEATS, np.int64),
+        list_bits=np.empty(ROOM // BLOCK, np.uint32),
         by_slot=aligned_floats((NEAREST + n_classes) * n_slots).reshape((NEAREST + n_classes, n_slots)),
         sizes=np.empty(n_classes, np.int64),
         n_seen=np.empty(n_classes, np.int64),
@@ -92,10 +105,10 @@ def values_of(tile: Array, row: int) -> Any:
 
 
 @inlined
-def with_tile(to_rows: Array, tile: Array, mine: Any, other: int) -> Any:
-    """A seat's distance to another row with each candidate of a tile added, on which its values are `mine`."""
-    difference = minus(mine, values_of(tile, other))
-    return times_plus(difference, difference, to_rows[other])
+def with_tile(others: Others, tile: Array, mine: Any, place: int) -> Any:
+    """A row's distance to another with each candidate of a tile added, on which its values are `mine`."""
+    difference = minus(mine, values_of(tile, others.rows[place]))
+    return times_plus(difference, difference, others.distances[place])
 
 
 @inlined

@@ -33,6 +33,14 @@ def word_at(bits: Array, first: int) -> int:
 
 
 @inlined
+def is_any_marked(bits: Array, stop: int) -> bool:
+    first = 0
+    while first < stop and not word_at(bits, first):
+        first += WORD
+    return first < stop
+
+
+@inlined
 def count_marked(bits: Array, start: int, stop: int) -> int:
     count = 0
     for first in range(start // WORD * WORD, stop, WORD):

@@ -1,6 +1,7 @@
 """When to measure all pairs, and running the kernels that do."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from rsreduce.base.table import Array
 from rsreduce.base.watched import run_on_threads, run_watched
 from rsreduce.relations.neighborhood.all_pairs import entropy, votes
 from rsreduce.relations.neighborhood.all_pairs.distances import rough_columns
+from rsreduce.relations.neighborhood.all_pairs.shortlists import NO_HORIZON, Shortlists, empty_shortlists
 from rsreduce.relations.neighborhood.kernels.boxes import HIGH, LOW
 from rsreduce.relations.neighborhood.kernels.distance import PLAIN_EUCLIDEAN
 from rsreduce.relations.neighborhood.passes import Change, Passes
@@ -35,9 +37,15 @@ class _LonelyVotes:
         self._n_bytes = 0
 
     def add(self, step: Hashable, classes: Array, lonely_below: Array) -> None:
-        if self._n_bytes < MOST_BYTES_TO_REMEMBER and lonely_below.any():
+        if self._n_bytes < MOST_BYTES_TO_REMEMBER:
             self.by_step[step] = classes.astype(np.uint8), lonely_below
             self._n_bytes += classes.size + lonely_below.nbytes
+
+    def update(self, step: Hashable, classes: Array, lonely_below: Array) -> None:
+        """Take in the rows that a smaller radius has left without neighbors."""
+        known, known_below = self.by_step[step]
+        newly = np.flatnonzero(lonely_below > known_below)
+        known[:, newly], known_below[newly] = classes[:, newly], lonely_below[newly]
 
 
 class AllPairs:
@@ -91,10 +99,31 @@ class AllPairs:
         else:
             classes, wanted = np.empty(passes.shape, np.int32), np.arange(passes.n_rows)
         lonely_below = np.zeros(passes.n_rows)
-        self._run(votes.vote, (self._relation.rows, classes, lonely_below), wanted, thread_count(len(wanted)))
+        with self._shortlists() as lists:
+            arguments = self._relation.rows, classes, lonely_below, lists
+            self._run(votes.vote, arguments, wanted, thread_count(len(wanted)))
         if key not in memory.by_step and passes.n_rows >= FEWEST_ROWS_TO_REMEMBER:
             memory.add(key, classes, lonely_below)
+        elif key in memory.by_step:
+            memory.update(key, classes, lonely_below)
         return classes
+
+    @contextmanager
+    def _shortlists(self) -> Iterator[Shortlists]:
+        """Borrow the lists of the latest vote. They hold if attributes have only been added since."""
+        is_whole_table = self._passes.n_rows == self._universe.table.n_rows  # its parts are too many to keep lists
+        shelf: list[tuple[tuple[int, ...], Shortlists]] = []
+        if is_whole_table:
+            shelf = self._universe.for_every_radius(("shortlists", self._passes.change), list)
+        chosen = self._relation.attributes
+        if shelf:
+            earlier, lists = shelf.pop()
+            if chosen[: len(earlier)] != earlier:
+                lists.horizons[:] = NO_HORIZON
+        else:
+            lists = empty_shortlists(self._passes.n_rows, len(self._space.class_starts) - 1)
+        yield lists
+        shelf.append((chosen, lists))
 
     def entropies(self, head_starts: Array = _NO_RACE) -> Array:
         """As `pseudo_label_entropy` or, with head starts, as `entropy_of_leaders`."""

@@ -1,32 +1,27 @@
 """Each row's vote under every candidate: that of its neighbors, or else of its nearest row, or else taken exactly."""
 
-from typing import Any
-
 import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
 from rsreduce.base.lanes import (
-    BLOCK,
-    ROUGH_LANES,
     bits_equal,
     fill_rough_lanes,
     greater,
     if_equal,
     largest_lane,
-    least_lane,
     lesser,
-    load_rough_lanes,
     minus,
 )
 from rsreduce.base.table import TOLERANCE, Array
 from rsreduce.base.watched import goes_on
-from rsreduce.relations.neighborhood.all_pairs import distances, marks
+from rsreduce.relations.neighborhood.all_pairs import distances, marks, shortlists
 from rsreduce.relations.neighborhood.all_pairs.counting import vote_of_neighbors
 from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS
 from rsreduce.relations.neighborhood.all_pairs.election import (
     HIGH,
     LEADER,
     LONELY,
+    LOW,
     NEAREST,
     STATE,
     UNSURE,
@@ -44,6 +39,14 @@ from rsreduce.relations.neighborhood.all_pairs.election import (
     with_tile,
     write,
 )
+from rsreduce.relations.neighborhood.all_pairs.shortlists import (
+    NO_HORIZON,
+    ROOM,
+    Others,
+    Shortlists,
+    list_by_class,
+    mark_between,
+)
 from rsreduce.relations.neighborhood.kernels.distance import Space
 
 _MANY_TILES = 3
@@ -59,6 +62,7 @@ def vote(
     table_rows: Array,
     classes: Array,
     lonely_below: Array,
+    lists: Shortlists,
     wanted: Array,
     watch: Array,
 ) -> None:
@@ -66,29 +70,71 @@ def vote(
 
     A row that has no neighbor under any candidate may get, in `lonely_below`, a limit below which that holds.
     """
-    election = election_for(distances.rough_rows(space, columns, chosen), candidates, table_rows, classes)
-    _vote(election, scratch_for(election), lonely_below, wanted, watch)
+    rows = distances.rough_rows(space, columns, chosen)
+    election = election_for(rows, candidates, table_rows, classes, lonely_below, lists)
+    _vote(election, scratch_for(election), wanted, watch)
 
 
 @inlined
-def _vote(election: Election, scratch: Scratch, lonely_below: Array, wanted: Array, watch: Array) -> None:
-    for start in range(0, len(wanted), N_SEATS):
-        if not goes_on(watch, start, len(wanted)):
+def _vote(election: Election, scratch: Scratch, wanted: Array, watch: Array) -> None:
+    n_seated = 0
+    for n_done, row in enumerate(wanted):
+        if not goes_on(watch, n_done, len(wanted)):
             return
-        distances.measure(election.rows, wanted[start : start + N_SEATS], scratch.seats)
-        for seat, row in enumerate(wanted[start : start + N_SEATS]):
-            reach = _reach_of_ties(election, row, election.rows.space.limit)
-            vote_of_neighbors(election, scratch, seat, row)
-            if _has_state(election, scratch, LONELY):
-                of_ties, no_row_within = _vote_of_nearest(election, scratch, seat, row)
-                reach = max(reach, of_ties)
-                if no_row_within > election.rows.space.limit:
-                    lonely_below[row] = no_row_within
-            winners, answers = scratch.by_slot[WINNER], election.classes[:, row]
-            for slot in range(len(answers)):
-                answers[slot] = winners[slot]
-            if _has_state(election, scratch, UNSURE):
-                _vote_exactly(election, scratch, seat, row, reach)
+        if not _vote_from_shortlist(election, scratch, row):
+            scratch.seated[n_seated] = row
+            n_seated += 1
+        if n_seated == N_SEATS or (n_seated and n_done == len(wanted) - 1):
+            distances.measure(election.rows, scratch.seated[:n_seated], scratch.seats)
+            for seat in range(n_seated):
+                _vote_from_seat(election, scratch, seat, scratch.seated[seat])
+            n_seated = 0
+
+
+@inlined
+def _vote_from_shortlist(election: Election, scratch: Scratch, row: int) -> bool:
+    """Answer for a row if it has a list that reaches far enough, and say whether it did."""
+    limit = election.rows.space.limit
+    if election.lists.horizons[row] < _reach_of_ties(election, row, limit):
+        return False
+    others = shortlists.shortlist_of(election.lists, election.rows, row, scratch.list_bits)
+    mark_between(others, -np.inf, limit + distances.margin(election.rows, row, limit))
+    return _vote_among(election, scratch, others, row)
+
+
+@inlined
+def _vote_from_seat(election: Election, scratch: Scratch, seat: int, row: int) -> None:
+    """Answer for a row that has been measured against all, and give it a new list unless it has many neighbors."""
+    seats = scratch.seats
+    everyone = Others(election.every_row, seats.to_rows[seat], seats.bits[seat], election.class_starts, row, np.inf)
+    election.lists.horizons[row] = NO_HORIZON
+    if marks.count_marked(everyone.bits, 0, len(everyone.rows)) < ROOM:
+        reach = _reach_of_ties(election, row, election.rows.space.limit)
+        shortlists.draw_up(election.lists, row, everyone, seats, seat, reach, scratch.listed, scratch.sizes)
+        if _vote_from_shortlist(election, scratch, row):
+            return
+        mark_between(everyone, -np.inf, seats.reach[seat])
+    _vote_among(election, scratch, everyone, row)
+
+
+@inlined
+def _vote_among(election: Election, scratch: Scratch, others: Others, row: int) -> bool:
+    """Answer for a row whose possible neighbors are marked, unless that takes a look past the horizon."""
+    reach = _reach_of_ties(election, row, election.rows.space.limit)
+    vote_of_neighbors(election, scratch, others, row)
+    if _has_state(election, scratch, LONELY):
+        of_ties = _find_nearest(election, scratch, others, row)
+        if of_ties > others.horizon:
+            return False
+        reach, no_row_within = max(reach, of_ties), _vote_of_nearest(election, scratch, row, of_ties)
+        if no_row_within > election.rows.space.limit:
+            election.lonely_below[row] = no_row_within
+    winners, answers = scratch.by_slot[WINNER], election.classes[:, row]
+    for slot in range(len(answers)):
+        answers[slot] = winners[slot]
+    if _has_state(election, scratch, UNSURE):
+        _vote_exactly(election, scratch, others, row, reach)
+    return True
 
 
 @inlined
@@ -106,36 +152,30 @@ def _has_state(election: Election, scratch: Scratch, state: float) -> bool:
 
 
 @inlined
-def _list_by_class(election: Election, scratch: Scratch, seat: int) -> int:
-    """List all the marked rows, fill `sizes`, and give their sum."""
-    starts, bits, count = election.rows.space.class_starts, scratch.seats.bits[seat], 0
-    for label in range(len(scratch.sizes)):
-        before = count
-        count = marks.list_marked(bits, starts[label], starts[label + 1], scratch.listed, count, starts[-1])[1]
-        scratch.sizes[label] = count - before
-    return count
+def _find_nearest(election: Election, scratch: Scratch, others: Others, row: int) -> float:
+    """Fill NEAREST, and give a rough distance within which lie all rows that may tie for nearest in a lonely slot.
+
+    If that is past the horizon, the search has failed.
+    """
+    scratch.n_seen[:] = 0
+    nearest, guess = shortlists.near_distances(others)
+    guess = min(guess, others.horizon)
+    seen, reach = -np.inf, guess
+    if len(election.tiles) >= _MANY_TILES:  # rows are then dear, and a look at the very nearest may spare most
+        reach = min(guess, nearest)
+    while seen < reach:
+        mark_between(others, seen, reach)
+        seen, reach = reach, _reach_of_ties(election, row, _lower_to_nearest(election, scratch, others, row))
+        if seen >= others.horizon:
+            break
+        reach = min(reach, guess if seen < guess else others.horizon)
+    return reach
 
 
 @inlined
-def _vote_of_nearest(election: Election, scratch: Scratch, seat: int, row: int) -> tuple[float, float]:
-    """Settle the lonely slots.
-
-    Returns a rough distance within which lie all rows that may tie for nearest under those, and an exact one
-    that no row is nearer than under any slot.
-    """
-    by_slot, least = scratch.by_slot, scratch.seats.least
-    scratch.n_seen[:] = 0
-    # The first look takes in a row of every lane, and some fifty in all. If that is too few, a second is enough.
-    guess = np.float64(largest_lane(_least_by_lane(least, seat)))
-    seen, reach = -np.inf, guess
-    if len(election.tiles) >= _MANY_TILES:  # rows are then dear, and a look at the very nearest may spare most
-        least[seat, row % BLOCK] = np.inf
-        reach = min(guess, least_lane(_least_by_lane(least, seat)))
-    while seen < reach:
-        distances.mark_between(scratch.seats, seat, seen, reach)
-        seen, reach = reach, _reach_of_ties(election, row, _lower_to_nearest(election, scratch, seat, row))
-        if seen < guess:
-            reach = min(reach, guess)
+def _vote_of_nearest(election: Election, scratch: Scratch, row: int, reach: float) -> float:
+    """Settle the lonely slots, and give an exact distance that no row is nearer than under any slot."""
+    by_slot = scratch.by_slot
     forget_claims(by_slot)
     margin, highest_claim = distances.margin(election.rows, row, reach), fill_rough_lanes(-np.inf)
     for tile in range(len(election.tiles)):
@@ -147,19 +187,14 @@ def _vote_of_nearest(election: Election, scratch: Scratch, seat: int, row: int) 
         write(by_slot, WINNER, tile, if_equal(state, LONELY, read(by_slot, LEADER, tile), read(by_slot, WINNER, tile)))
         write(by_slot, STATE, tile, if_equal(state, LONELY, state_of_leader(by_slot, tile), state))
         highest_claim = greater(read(by_slot, HIGH, tile), highest_claim)
-    return reach, -np.float64(largest_lane(highest_claim))
+    return -np.float64(largest_lane(highest_claim))
 
 
 @inlined
-def _least_by_lane(least: Array, seat: int) -> Any:
-    return lesser(load_rough_lanes(least, seat * BLOCK), load_rough_lanes(least, seat * BLOCK + ROUGH_LANES))
-
-
-@inlined
-def _lower_to_nearest(election: Election, scratch: Scratch, seat: int, row: int) -> float:
+def _lower_to_nearest(election: Election, scratch: Scratch, others: Others, row: int) -> float:
     """Take the marked rows into NEAREST. Returns the largest distance to the nearest row under a lonely slot."""
-    by_slot, to_rows, farthest = scratch.by_slot, scratch.seats.to_rows[seat], fill_rough_lanes(0.0)
-    _list_by_class(election, scratch, seat)
+    by_slot, farthest = scratch.by_slot, fill_rough_lanes(0.0)
+    list_by_class(others, scratch.listed, scratch.sizes)
     for label, size in enumerate(scratch.sizes):
         if size and not scratch.n_seen[label]:
             fill(by_slot, NEAREST + label, NEAREST + label, np.inf)
@@ -172,7 +207,7 @@ def _lower_to_nearest(election: Election, scratch: Scratch, seat: int, row: int)
                 continue
             nearest = read(by_slot, NEAREST + label, tile)
             for at in range(start, start + size):
-                nearest = lesser(with_tile(to_rows, values, mine, scratch.listed[np.uint64(at)]), nearest)
+                nearest = lesser(with_tile(others, values, mine, scratch.listed[np.uint64(at)]), nearest)
             write(by_slot, NEAREST + label, tile, nearest)
             start, of_any_class = start + size, lesser(nearest, of_any_class)
         farthest = greater(if_equal(read(by_slot, STATE, tile), LONELY, of_any_class, 0.0), farthest)
@@ -180,11 +215,12 @@ def _lower_to_nearest(election: Election, scratch: Scratch, seat: int, row: int)
 
 
 @inlined
-def _vote_exactly(election: Election, scratch: Scratch, seat: int, row: int, reach: float) -> None:
+def _vote_exactly(election: Election, scratch: Scratch, others: Others, row: int, reach: float) -> None:
     """Answer for the unsure slots, from the rows within a rough reach."""
-    distances.mark_between(scratch.seats, seat, -np.inf, reach)
-    count = _list_by_class(election, scratch, seat)
+    mark_between(others, -np.inf, reach)
+    count = list_by_class(others, scratch.listed, scratch.sizes)
     for at in range(count):
+        scratch.listed[at] = others.rows[scratch.listed[at]]  # from here on a row, not a place
         scratch.exact[at] = distances.exact(election.rows, row, scratch.listed[at])
     for slot, candidate in enumerate(election.candidates):
         if scratch.by_slot[STATE, slot] != UNSURE:
@@ -192,8 +228,9 @@ def _vote_exactly(election: Election, scratch: Scratch, seat: int, row: int, rea
         most, start = 0, 0
         for label, size in enumerate(scratch.sizes):
             n_votes = 0
-            for at in range(start, start + size):
-                n_votes += _exact_distance(election, scratch, row, candidate, at) <= election.rows.space.limit
+            if size + 1 > scratch.by_slot[LOW, slot]:  # or else the class has lost already
+                for at in range(start, start + size):
+                    n_votes += _exact_distance(election, scratch, row, candidate, at) <= election.rows.space.limit
             if n_votes > most:
                 election.classes[slot, row], most = label, n_votes
             start += size
