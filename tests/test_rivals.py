@@ -1,6 +1,7 @@
 """The search for a first rival, and the pruning that rests on it, against the literal definitions."""
 
 import literal
+import literal_granular
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from samples import make_sample, radii, samples
 from rsreduce.base.table import Table
 from rsreduce.relations.neighborhood import Neighborhood, rivals, threads
 from rsreduce.relations.neighborhood.kernels import pair_lists
+from rsreduce.search import strategies
 
 # Each set moves some switches, so that small tables take every path.
 SWITCHES = {
@@ -73,6 +75,15 @@ def test_rivals_along_a_path(switches, sample, radius, metric):
         for switch in SWITCHES[switches]:
             patch.setattr(*switch)
         check_along_a_path(sample, radius, metric, steps=5)
+
+
+@given(samples(), radii)
+def test_dbsar_lists_rivals_with_the_partners(sample, radius):
+    plain = sample.plain()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(strategies, "FEWEST_ROWS_TO_LIST_WITH_PARTNERS", 0)
+        result = sample.reduce("dbsar", radius=radius)
+    assert result.attributes == literal_granular.dbsar(plain, radius, 0.95, literal_granular.gamma(plain, radius))
 
 
 @pytest.mark.parametrize("n_attributes", [31, 32, 70])

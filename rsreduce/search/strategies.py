@@ -15,6 +15,8 @@ from rsreduce.measures.entropies import log_kappa_of_leaders
 from rsreduce.search.forward import Forward, best_attribute, keep_all
 from rsreduce.search.path import SearchPath
 
+FEWEST_ROWS_TO_LIST_WITH_PARTNERS = 3000
+
 
 def best_by_kappa(path: SearchPath) -> tuple[list[int], float]:
     """The step of plain forward search on ln κ, which does not finish the scores of candidates that have lost."""
@@ -63,6 +65,16 @@ class BallGuidance:
         return forward(path)
 
 
+def _list_neighbors(path: SearchPath, partners: Array) -> None:
+    """Have the relation list the neighbors under the picks, so that each partner filters them instead of searching."""
+    measure, relation = path.scorer.measure, path.relation
+    # Dependency leaves a row at its first rival, without a list. With the partners added, it goes on where that pays.
+    if measure is measures.dependency and len(relation.rows) >= FEWEST_ROWS_TO_LIST_WITH_PARTNERS:
+        measure.scores(relation.adding(partners))
+    else:
+        measure.scores(relation.granules())
+
+
 @dataclass(frozen=True)
 class DissimilarPairs:
     """Pair each attribute with the one least like it, and add the best pair.
@@ -90,10 +102,9 @@ class DissimilarPairs:
             free = path.unpicked()
             if len(free) == 1:
                 return free.tolist(), None
-            # This lists the neighbors under the picks, so that each partner filters them instead of searching.
-            if path.picked:
-                path.scorer.measure.scores(path.relation.granules())
             partners, merits = free[similarity[np.ix_(free, free)].argmin(axis=1)], np.empty(len(free))
+            if path.picked:
+                _list_neighbors(path, np.unique(partners))
             for partner in np.unique(partners).tolist():
                 merits[partners == partner] = path.scorer.adding(
                     path.relation.plus([partner]), free[partners == partner]
