@@ -31,8 +31,8 @@ from rsreduce.relations.neighborhood.threads import shares_of
 
 # On a shorter or a wider table, the calls for each step and panel cost more than the walk.
 FEWEST_ROWS, FEWEST_ROWS_PER_ATTRIBUTE = 1500, 8
-# The same holds for a search in each class, if the classes are smaller on average, or more.
-FEWEST_ROWS_PER_CLASS, MOST_CLASSES = 800, 16
+# A search in each class pays from so many rows a class, on average. More classes' answers would take too much room.
+FEWEST_ROWS_PER_CLASS, MOST_CLASSES = 500, 32
 LONGEST_LIST = 64  # past this many rivals, a row's list saves little over finding them again
 # A search makes do with an earlier step's order, unless it is for so many rows and the attributes have grown so much.
 FEWEST_ROWS_TO_ARRANGE, GROWTH_TO_ARRANGE = 2000, 1.25
