@@ -15,6 +15,7 @@ from rsreduce.relations.neighborhood.kernels.by_class import CountsByClass, Sums
 from rsreduce.relations.neighborhood.kernels.candidates import in_tiles
 from rsreduce.relations.neighborhood.kernels.found import room_for
 from rsreduce.relations.neighborhood.kernels.label_entropy import LabelEntropy, PseudoLabels, agreement_for
+from rsreduce.relations.neighborhood.kernels.one_attribute import rivals_on_each
 from rsreduce.relations.neighborhood.kernels.reductions import (
     NOTHING_TO_BEAT,
     ClassesMet,
@@ -94,6 +95,8 @@ class NeighborhoodGranules(Granules):
                 return self._from_close_pairs.has_rival
             if passes.change is not Change.REMOVE and passes.relation.rivals:
                 return passes.relation.rivals.has_rival(passes.attributes)
+            if passes.sorts:
+                return rivals_on_each(self._space, passes.attributes, passes.sorted_rows)
             has_rival, no_classes = np.zeros(self._shape, bool), np.empty((0, 0))
             self._passes.run(RIVALS, partial(ClassesMet, has_rival, no_classes, self._space.limit), mixed=True)
             return has_rival

@@ -18,7 +18,7 @@ from rsreduce.base.watched import run_on_threads, run_watched
 from rsreduce.relations.neighborhood.kernels.boxes import near_rows_together
 from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.first_rival import ANY_CLASS, Question, Seen, Sources, find_rivals
-from rsreduce.relations.neighborhood.kernels.one_attribute import rivals_on_each
+from rsreduce.relations.neighborhood.kernels.one_attribute import rivals_on_each, sorted_rows
 from rsreduce.relations.neighborhood.kernels.pair_lists import MOST_PAIRS, NOT_KEPT, PairLists, empty_lists
 from rsreduce.relations.neighborhood.kernels.rough_blocks import (
     FIRST_CHOSEN_PLACE,
@@ -142,7 +142,9 @@ class RivalSearch:
         """Candidates × rows: whether the row has a rival with the candidate added."""
         missing = sorted(set(candidates.tolist()) - self._answers.keys())
         if missing and not len(self._chosen):
-            self._answers.update(zip(missing, rivals_on_each(self._rough.space, np.array(missing)), strict=True))
+            space, attributes = self._rough.space, np.array(missing)
+            answers = rivals_on_each(space, attributes, sorted_rows(space, attributes))
+            self._answers.update(zip(missing, answers, strict=True))
         else:
             for of_panel in _by_panel(missing):
                 self._search(of_panel, self._blocks(of_panel))

@@ -81,10 +81,9 @@ def _record(reduction: Any, among: Among, slot: int, row: int, own: int, counts:
                 reduction.record(slot, row, label, counts[label])
 
 
-def rivals_on_each(space: Space, attributes: Array) -> Array:
-    """Attributes × rows: whether the row has a rival under that attribute alone."""
+def rivals_on_each(space: Space, attributes: Array, orders: Array) -> Array:
+    """Attributes × rows: whether the row has a rival under that attribute alone, given its `sorted_rows`."""
     has_rival = np.zeros((len(attributes), len(space.labels)), bool)
-    orders = sorted_rows(space, attributes)
     run_watched(_mark_rivals, space, attributes, orders, has_rival, most_steps=orders.size * STEPS_PER_RANDOM_READ)
     return has_rival
 
