@@ -116,6 +116,7 @@ plus = _binary(lambda builder, a, b: builder.fadd(a, b))
 minus = _binary(lambda builder, a, b: builder.fsub(a, b))
 times = _binary(lambda builder, a, b: builder.fmul(a, b))
 distance_between = _binary(lambda builder, a, b: _built_in(builder, "fabs", builder.fsub(a, b)))
+square_root = intrinsic(lambda _, a: _typed(lambda builder, each: _built_in(builder, "sqrt", each), (a,)))
 # times_plus(a, b, c) is a · b + c, in one operation where the processor has it.
 times_plus = intrinsic(lambda _, a, b, c: _typed(lambda builder, *abc: _built_in(builder, "fmuladd", *abc), (a, b, c)))
 # Both give their second argument when the first is NaN, which is how gaps drop out at no cost.
@@ -169,6 +170,25 @@ in_both = _binary(lambda builder, a, b: builder.and_(a, b))
 in_either = _binary(lambda builder, a, b: builder.or_(a, b))
 in_just_one = _binary(lambda builder, a, b: builder.xor(a, b))
 bit_counts = intrinsic(lambda _, words: _typed(lambda builder, each: _built_in(builder, "ctpop", each), (words,)))
+
+
+def _bytes_between(builder: Any, a: Any, b: Any) -> Any:
+    return builder.sub(_built_in(builder, "umax", a, b), _built_in(builder, "umin", a, b))
+
+
+# Vectors of 64 bytes, from arrays of uint8: their absolute differences, and a bit for each lane in which a < b.
+load_bytes, fill_bytes = _loader(Vector(2 * BLOCK, types.uint8)), _filler(Vector(2 * BLOCK, types.uint8))
+bytes_between = _binary(_bytes_between)
+bits_below = _binary(
+    lambda builder, a, b: builder.bitcast(builder.icmp_unsigned("<", a, b), ir.IntType(64)), types.int64
+)
+
+
+@intrinsic
+def to_bytes(_: Any, vector: Any) -> tuple[Any, Any]:
+    """Round down floats from 0 to 255."""
+    kind = ir.VectorType(ir.IntType(8), vector.width)
+    return _typed(lambda builder, floats: builder.fptoui(floats, kind), (vector,), Vector(vector.width, types.uint8))
 
 
 @intrinsic

@@ -8,7 +8,7 @@ leaves in doubt. The answers are exactly the walk's. The terms are those of ../k
     seat        The place of a row among the four that are measured against all rows at once.
     marked      A row whose bit is set, in a seat's bit set over all rows.
 
-votes.py gives `predicted_class`, with election.py, shortlists.py and counting.py.
+votes.py gives `predicted_class`, with election.py, shortlists.py, counting.py and coarse.py.
 entropy.py gives `pseudo_label_entropy`.
 """
 

@@ -7,7 +7,6 @@ import numpy as np
 from rsreduce.base.compiled import inlined
 from rsreduce.base.lanes import (
     BLOCK,
-    ROUGH_LANES,
     bit_count,
     bits_at_most,
     fill_rough_lanes,
@@ -15,10 +14,12 @@ from rsreduce.base.lanes import (
     if_at_most,
     least_lane,
     lesser,
+    lowest_bit,
     plus,
 )
 from rsreduce.base.table import Array
-from rsreduce.relations.neighborhood.all_pairs import distances, marks
+from rsreduce.relations.neighborhood.all_pairs import coarse, distances, marks
+from rsreduce.relations.neighborhood.all_pairs.distances import WORD, RoughRows
 from rsreduce.relations.neighborhood.all_pairs.election import (
     CHALLENGE,
     HIGH,
@@ -27,6 +28,7 @@ from rsreduce.relations.neighborhood.all_pairs.election import (
     LOW,
     POSSIBLY,
     STATE,
+    SURE,
     SURELY,
     UNSURE,
     WINNER,
@@ -45,8 +47,8 @@ from rsreduce.relations.neighborhood.all_pairs.shortlists import Others
 from rsreduce.relations.neighborhood.kernels.reductions import counted
 
 _LEAST_BATCH, _LARGEST_BATCH = 24, 256  # rows that are counted between looks at whether their class has won
-_COST_OF_LISTING = 2  # a lane costs about so many times more for a listed row than for a row of a block
-_FEWEST_FOR_BLOCKS = 64  # fewer marked rows are always listed
+# Costs, where 1 is that of a listed row under a tile: of a word's leeways, and of its test under one candidate.
+_COST_OF_LEEWAYS, _COST_OF_A_WORD = 8, 1
 
 
 @inlined
@@ -82,6 +84,23 @@ def vote_of_neighbors(election: Election, scratch: Scratch, others: Others, row:
         state = if_at_most(1.0, read(by_slot, LOW, tile), state_of_leader(by_slot, tile), UNSURE)
         write(by_slot, STATE, tile, if_at_most(1.0, most, state, LONELY))
         write(by_slot, WINNER, tile, read(by_slot, LEADER, tile))
+    if _has_every_row(election, others):
+        for slot in range(len(election.candidates)):
+            if by_slot[STATE, slot] == UNSURE:
+                _recount(election, scratch, others, row, slot)
+        last = len(election.candidates) - 1
+        by_slot[STATE, last:] = by_slot[STATE, last]
+
+
+@inlined
+def _has_every_row(election: Election, others: Others) -> bool:
+    """Whether places are rows, so that a column's blocks line up with the distances."""
+    return bool(others.class_starts[-1] == len(election.every_row))
+
+
+@inlined
+def _has_lost(scratch: Scratch, label: int, slot: int) -> bool:
+    return bool(scratch.by_slot[LOW, slot] >= scratch.sizes[label] + 1)
 
 
 @inlined
@@ -89,44 +108,59 @@ def _count(election: Election, scratch: Scratch, others: Others, row: int, label
     """Fill SURELY and POSSIBLY for one class. Counting may stop where the first is past `enough`."""
     starts, n_marked = others.class_starts, scratch.sizes[label]
     margin = distances.margin(election.rows, row, election.rows.space.limit)
-    listed_lanes = n_marked * len(election.tiles) * ROUGH_LANES
-    block_lanes = (starts[label + 1] - starts[label] + BLOCK) * len(election.candidates)
+    n_words = (starts[label + 1] - starts[label]) // WORD + 2
+    cost_of_words = n_words * (_COST_OF_LEEWAYS + _COST_OF_A_WORD * len(election.candidates))
     fill(scratch.by_slot, SURELY, POSSIBLY, 0.0)
-    has_every_row = starts[-1] == len(election.every_row)
-    if has_every_row and n_marked >= _FEWEST_FOR_BLOCKS and listed_lanes * _COST_OF_LISTING > block_lanes:
-        _count_blocks(election, scratch, others, row, label, margin, enough)
+    if _has_every_row(election, others) and n_marked * len(election.tiles) > cost_of_words:
+        _count_words(election, scratch, others, row, label, margin, enough)
     else:
         _count_listed(election, scratch, others, row, label, margin, enough)
 
 
 @inlined
-def _count_blocks(
+def _count_words(
     election: Election, scratch: Scratch, others: Others, row: int, label: int, margin: float, enough: int
 ) -> None:
     """Test all of the class's rows, under one candidate at a time."""
-    space, by_slot, to_rows = election.rows.space, scratch.by_slot, others.distances
+    space, grains, by_slot = election.rows.space, election.grains, scratch.by_slot
     start, stop = space.class_starts[label], space.class_starts[label + 1]
-    first_block, last_block = start // BLOCK, (stop - 1) // BLOCK
+    coarse.fill_leeways(scratch.leeways, grains.per_unit, others.distances, start, stop, space.limit, margin)
     for slot, candidate in enumerate(election.candidates):
-        if by_slot[LOW, slot] >= scratch.sizes[label] + 1:  # the class has lost already
-            continue
-        column = election.rows.columns[candidate]
-        mine, surely, possibly = column[row], 0, 0
-        for block in range(first_block, last_block + 1, max(1, last_block - first_block)):  # the two at the ends
-            to_block = distances.with_column(to_rows, column, mine, block)
-            of_class = marks.within(-1, block * BLOCK, start, stop)
-            surely += bit_count(np.uint64(bits_at_most(to_block, space.limit - margin) & of_class))
-            possibly += bit_count(np.uint64(bits_at_most(to_block, space.limit + margin) & of_class))
-        for block in range(first_block + 1, last_block):
-            if surely > enough:
-                break
-            to_block = distances.with_column(to_rows, column, mine, block)
-            surely += bit_count(np.uint64(bits_at_most(to_block, space.limit - margin)))
-            possibly += bit_count(np.uint64(bits_at_most(to_block, space.limit + margin)))
-        by_slot[SURELY, slot], by_slot[POSSIBLY, slot] = surely, possibly
+        if not _has_lost(scratch, label, slot):
+            counts = coarse.count_within(scratch.leeways, grains.columns[candidate], row, start, stop, enough)
+            by_slot[SURELY, slot], by_slot[POSSIBLY, slot] = counts
     last = len(election.candidates) - 1
     for slot in range(last + 1, by_slot.shape[1]):
         by_slot[SURELY, slot], by_slot[POSSIBLY, slot] = by_slot[SURELY, last], by_slot[POSSIBLY, last]
+
+
+@inlined
+def _recount(election: Election, scratch: Scratch, others: Others, row: int, slot: int) -> None:
+    """Settle an unsure slot by exact counts, or find that it is lonely."""
+    by_slot, most = scratch.by_slot, 0
+    by_slot[STATE, slot] = LONELY
+    for label, size in enumerate(scratch.sizes):
+        if size > most and not _has_lost(scratch, label, slot):
+            n_votes = _count_exactly(election.rows, others.distances, row, election.candidates[slot], label)
+            if n_votes > most:
+                by_slot[WINNER, slot], by_slot[STATE, slot], most = label, SURE, n_votes
+
+
+@inlined
+def _count_exactly(rows: RoughRows, to_rows: Array, row: int, candidate: int, label: int) -> int:
+    """A row's neighbors in a class. Only the pairs that single precision leaves in doubt are measured again."""
+    start, stop, limit = rows.space.class_starts[label], rows.space.class_starts[label + 1], rows.space.limit
+    column, margin, count = rows.columns[candidate], distances.margin(rows, row, limit), 0
+    for first in range(start // BLOCK * BLOCK, stop, BLOCK):
+        to_block = distances.with_column(to_rows, column, column[row], first // BLOCK)
+        possibly = marks.within(bits_at_most(to_block, limit + margin), first, start, stop)
+        in_doubt = possibly & ~bits_at_most(to_block, limit - margin)
+        count += bit_count(np.uint64(possibly))
+        while in_doubt:
+            other = first + lowest_bit(in_doubt)
+            count -= distances.exact_term(rows, candidate, row, other) + distances.exact(rows, row, other) > limit
+            in_doubt &= in_doubt - 1  # clears that bit
+    return count
 
 
 @inlined

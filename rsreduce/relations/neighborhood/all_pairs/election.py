@@ -21,6 +21,7 @@ from rsreduce.base.lanes import (
     times_plus,
 )
 from rsreduce.base.table import Array
+from rsreduce.relations.neighborhood.all_pairs.coarse import Grains
 from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS, RoughRows, Seats, aligned_floats, seats_for
 from rsreduce.relations.neighborhood.all_pairs.marks import SPARE_ENTRIES
 from rsreduce.relations.neighborhood.all_pairs.shortlists import ROOM, Others, Shortlists
@@ -40,6 +41,7 @@ class Election(NamedTuple):
     """What the threads share."""
 
     rows: RoughRows
+    grains: Grains
     candidates: Array
     tiles: Array  # tiles × rows × ROUGH_LANES: their values; the last candidate repeats to fill its tile
     table_rows: Array  # each row's number in the table
@@ -56,6 +58,7 @@ class Scratch(NamedTuple):
     seats: Seats
     seated: Array  # the rows that wait to be measured
     list_bits: Array  # the marks on a shortlist
+    leeways: Array  # as coarse.py fills them
     by_slot: Array
     sizes: Array  # by class: how many of its rows are marked
     n_seen: Array  # by class: how many have been taken into NEAREST
@@ -65,23 +68,30 @@ class Scratch(NamedTuple):
 
 @compiled
 def election_for(
-    rows: RoughRows, candidates: Array, table_rows: Array, classes: Array, lonely_below: Array, lists: Shortlists
+    rows: RoughRows,
+    grains: Grains,
+    candidates: Array,
+    table_rows: Array,
+    classes: Array,
+    lonely_below: Array,
+    lists: Shortlists,
 ) -> Election:
     n_tiles, n_rows = -(-len(candidates) // ROUGH_LANES), len(table_rows)
     tiles = aligned_floats(n_tiles * n_rows * ROUGH_LANES).reshape((n_tiles, n_rows, ROUGH_LANES))
     _fill_tiles(rows.columns, candidates, tiles)
     every_row, class_starts = np.arange(n_rows).astype(np.uint16), rows.space.class_starts.astype(np.int16)
-    return Election(rows, candidates, tiles, table_rows, classes, lonely_below, lists, every_row, class_starts)
+    return Election(rows, grains, candidates, tiles, table_rows, classes, lonely_below, lists, every_row, class_starts)
 
 
 @compiled
 def scratch_for(election: Election) -> Scratch:
     n_rows, n_classes = len(election.table_rows), len(election.rows.space.class_starts) - 1
-    n_slots = len(election.tiles) * ROUGH_LANES
+    n_slots, width = len(election.tiles) * ROUGH_LANES, election.grains.columns.shape[1]
     return Scratch(
         seats=seats_for(election.rows),
         seated=np.empty(N_SEATS, np.int64),
         list_bits=np.empty(ROOM // BLOCK, np.uint32),
+        leeways=aligned_floats(2 * width // 4).view(np.uint8).reshape((2, width)),  # four bytes to a float
         by_slot=aligned_floats((NEAREST + n_classes) * n_slots).reshape((NEAREST + n_classes, n_slots)),
         sizes=np.empty(n_classes, np.int64),
         n_seen=np.empty(n_classes, np.int64),

@@ -10,6 +10,7 @@ from rsreduce.base.lanes import BLOCK, LANES
 from rsreduce.base.table import Array
 from rsreduce.base.watched import run_on_threads, run_watched
 from rsreduce.relations.neighborhood.all_pairs import entropy, votes
+from rsreduce.relations.neighborhood.all_pairs.coarse import grains_of
 from rsreduce.relations.neighborhood.all_pairs.distances import rough_columns
 from rsreduce.relations.neighborhood.all_pairs.shortlists import NO_HORIZON, Shortlists, empty_shortlists
 from rsreduce.relations.neighborhood.kernels.boxes import HIGH, LOW
@@ -99,8 +100,9 @@ class AllPairs:
         else:
             classes, wanted = np.empty(passes.shape, np.int32), np.arange(passes.n_rows)
         lonely_below = np.zeros(passes.n_rows)
+        grains = self._universe.for_every_radius("grains", lambda: grains_of(self._space))
         with self._shortlists() as lists:
-            arguments = self._relation.rows, classes, lonely_below, lists
+            arguments = grains, self._relation.rows, classes, lonely_below, lists
             self._run(votes.vote, arguments, wanted, thread_count(len(wanted)))
         if key not in memory.by_step and passes.n_rows >= FEWEST_ROWS_TO_REMEMBER:
             memory.add(key, classes, lonely_below)

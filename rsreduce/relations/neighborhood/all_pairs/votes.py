@@ -15,13 +15,13 @@ from rsreduce.base.lanes import (
 from rsreduce.base.table import TOLERANCE, Array
 from rsreduce.base.watched import goes_on
 from rsreduce.relations.neighborhood.all_pairs import distances, marks, shortlists
+from rsreduce.relations.neighborhood.all_pairs.coarse import Grains
 from rsreduce.relations.neighborhood.all_pairs.counting import vote_of_neighbors
 from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS
 from rsreduce.relations.neighborhood.all_pairs.election import (
     HIGH,
     LEADER,
     LONELY,
-    LOW,
     NEAREST,
     STATE,
     UNSURE,
@@ -59,6 +59,7 @@ def vote(
     columns: Array,
     chosen: Array,
     candidates: Array,
+    grains: Grains,
     table_rows: Array,
     classes: Array,
     lonely_below: Array,
@@ -71,7 +72,7 @@ def vote(
     A row that has no neighbor under any candidate may get, in `lonely_below`, a limit below which that holds.
     """
     rows = distances.rough_rows(space, columns, chosen)
-    election = election_for(rows, candidates, table_rows, classes, lonely_below, lists)
+    election = election_for(rows, grains, candidates, table_rows, classes, lonely_below, lists)
     _vote(election, scratch_for(election), wanted, watch)
 
 
@@ -228,9 +229,8 @@ def _vote_exactly(election: Election, scratch: Scratch, others: Others, row: int
         most, start = 0, 0
         for label, size in enumerate(scratch.sizes):
             n_votes = 0
-            if size + 1 > scratch.by_slot[LOW, slot]:  # or else the class has lost already
-                for at in range(start, start + size):
-                    n_votes += _exact_distance(election, scratch, row, candidate, at) <= election.rows.space.limit
+            for at in range(start, start + size):
+                n_votes += _exact_distance(election, scratch, row, candidate, at) <= election.rows.space.limit
             if n_votes > most:
                 election.classes[slot, row], most = label, n_votes
             start += size
