@@ -169,3 +169,31 @@ def test_a_late_step_measures_few_rows_again(monkeypatch):
     votes_along(make_sample(1, 600, 40, 2, ("real",), 0).table(), 0.1, [range(30), range(31)])
     assert np.isfinite(horizons[0]).mean() > 0.9
     assert (horizons[0] == horizons[1]).mean() > 0.8
+
+
+@pytest.mark.parametrize("kind", ["real", "grid"])
+@pytest.mark.parametrize("radius", [0.1, 0.25, 0.7, 2])
+def test_crowded_and_close_votes(kind, radius):
+    """The classes are random, so that many votes turn on a pair near the radius."""
+    random = np.random.RandomState(3)
+    values = random.rand(1500, 6) if kind == "real" else random.randint(0, 21, (1500, 6)) / 20
+    table = Table(values, np.zeros(6, bool), random.randint(0, 3, 1500), scale=False)
+    relation, candidates = step_of(table, radius, 1)
+    values, labels = values[relation.rows], table.labels[relation.rows]
+    for candidate, classes in zip(candidates, relation.adding(candidates).predicted_class, strict=True):
+        squares = sum((column - column[:, None]) ** 2 for column in values.T[[0, candidate]])
+        np.fill_diagonal(squares, np.inf)
+        counts = (squares <= relation.universe.space.limit) @ np.eye(3)[labels]
+        assert counts.any(axis=1).all()
+        assert np.array_equal(classes, counts.argmax(axis=1))
+
+
+@pytest.mark.parametrize("sweep", [(0.02, 0.1, 0.2, 0.3, 0.5), (0.5, 0.3, 0.1, 0.02, 0.2, 0.4)])
+def test_votes_that_no_rival_opposes_hold_only_up_to_the_rival(sweep, monkeypatch):
+    values = np.random.RandomState(4).rand(1000, 8)
+    table = Table(values, np.zeros(8, bool), (values[:, :3].sum(axis=1) > 1.5).astype(int), scale=False)
+    paths = [range(3), range(4), range(5)]
+    measured = [votes_along(table, radius, paths) for radius in sweep]
+    monkeypatch.setattr(all_pairs, "MOST_ROWS", 0)
+    for radius, ours in zip(sweep, measured, strict=True):
+        assert np.array_equal(np.vstack(ours), np.vstack(votes_along(table.afresh(), radius, paths)))

@@ -31,8 +31,9 @@ def right_and_consistent(granules: Granules) -> Array:
 @compiled
 def _count_matches(predicted: Array, labels: Array, under_all: Array) -> Array:
     counts = np.empty((len(predicted), 2), np.int32)
-    for subset, votes in enumerate(predicted):
-        right = consistent = 0
+    labels = labels.astype(np.int32)  # with everything in 32 bits, twice as many fit a vector
+    for subset in range(len(predicted)):
+        votes, right, consistent = predicted[subset], 0, 0
         for row in range(len(votes)):
             right += votes[row] == labels[row]
             consistent += votes[row] == under_all[row]

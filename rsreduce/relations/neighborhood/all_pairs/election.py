@@ -46,7 +46,7 @@ class Election(NamedTuple):
     tiles: Array  # tiles × rows × ROUGH_LANES: their values; the last candidate repeats to fill its tile
     table_rows: Array  # each row's number in the table
     classes: Array  # the answers, candidates × rows
-    lonely_below: Array  # by row: if it has no neighbor under any candidate, perhaps a limit below which that holds
+    holds_below: Array  # by row: perhaps a limit below which its votes are all the same, or else 0
     lists: Shortlists
     every_row: Array  # this and the next are those of `Others` that leave out no row
     class_starts: Array
@@ -73,14 +73,14 @@ def election_for(
     candidates: Array,
     table_rows: Array,
     classes: Array,
-    lonely_below: Array,
+    holds_below: Array,
     lists: Shortlists,
 ) -> Election:
     n_tiles, n_rows = -(-len(candidates) // ROUGH_LANES), len(table_rows)
     tiles = aligned_floats(n_tiles * n_rows * ROUGH_LANES).reshape((n_tiles, n_rows, ROUGH_LANES))
     _fill_tiles(rows.columns, candidates, tiles)
     every_row, class_starts = np.arange(n_rows).astype(np.uint16), rows.space.class_starts.astype(np.int16)
-    return Election(rows, grains, candidates, tiles, table_rows, classes, lonely_below, lists, every_row, class_starts)
+    return Election(rows, grains, candidates, tiles, table_rows, classes, holds_below, lists, every_row, class_starts)
 
 
 @compiled

@@ -30,23 +30,23 @@ _SAMPLED_ROWS = 8
 _NO_RACE = np.empty(0)
 
 
-class _LonelyVotes:
-    """The votes of the steps taken so far on some rows, with each row's `lonely_below`."""
+class _LastingVotes:
+    """The votes of the steps taken so far on some rows, with each row's `holds_below`."""
 
     def __init__(self) -> None:
         self.by_step: dict[Hashable, tuple[Array, Array]] = {}
         self._n_bytes = 0
 
-    def add(self, step: Hashable, classes: Array, lonely_below: Array) -> None:
+    def add(self, step: Hashable, classes: Array, holds_below: Array) -> None:
         if self._n_bytes < MOST_BYTES_TO_REMEMBER:
-            self.by_step[step] = classes.astype(np.uint8), lonely_below
-            self._n_bytes += classes.size + lonely_below.nbytes
+            self.by_step[step] = classes.astype(np.uint8), holds_below
+            self._n_bytes += classes.size + holds_below.nbytes
 
-    def update(self, step: Hashable, classes: Array, lonely_below: Array) -> None:
-        """Take in the rows that a smaller radius has left without neighbors."""
+    def update(self, step: Hashable, classes: Array, holds_below: Array) -> None:
+        """Take in the votes that a smaller radius has shown to last."""
         known, known_below = self.by_step[step]
-        newly = np.flatnonzero(lonely_below > known_below)
-        known[:, newly], known_below[newly] = classes[:, newly], lonely_below[newly]
+        newly = np.flatnonzero(holds_below > known_below)
+        known[:, newly], known_below[newly] = classes[:, newly], holds_below[newly]
 
 
 class AllPairs:
@@ -90,24 +90,24 @@ class AllPairs:
         return float(((gaps * gaps).sum(axis=2) <= self._space.limit).mean())
 
     def votes(self) -> Array:
-        """As `predicted_class`. A row without neighbors votes alike at every radius, so that is remembered."""
+        """As `predicted_class`. The votes that hold up to some radius are remembered for the others."""
         passes = self._passes
-        memory = self._universe.for_every_radius("lonely votes", _LonelyVotes)
+        memory = self._universe.for_every_radius("lasting votes", _LastingVotes)
         key = frozenset(self._relation.attributes), passes.attributes.tobytes()
         if key in memory.by_step:
-            known, lonely_below = memory.by_step[key]
-            classes, wanted = known.astype(np.int32), np.flatnonzero(lonely_below <= self._space.limit)
+            known, holds_below = memory.by_step[key]
+            classes, wanted = known.astype(np.int32), np.flatnonzero(holds_below <= self._space.limit)
         else:
             classes, wanted = np.empty(passes.shape, np.int32), np.arange(passes.n_rows)
-        lonely_below = np.zeros(passes.n_rows)
+        holds_below = np.zeros(passes.n_rows)
         grains = self._universe.for_every_radius("grains", lambda: grains_of(self._space))
         with self._shortlists() as lists:
-            arguments = grains, self._relation.rows, classes, lonely_below, lists
+            arguments = grains, self._relation.rows, classes, holds_below, lists
             self._run(votes.vote, arguments, wanted, thread_count(len(wanted)))
         if key not in memory.by_step and passes.n_rows >= FEWEST_ROWS_TO_REMEMBER:
-            memory.add(key, classes, lonely_below)
+            memory.add(key, classes, holds_below)
         elif key in memory.by_step:
-            memory.update(key, classes, lonely_below)
+            memory.update(key, classes, holds_below)
         return classes
 
     @contextmanager

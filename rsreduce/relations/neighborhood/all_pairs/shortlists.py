@@ -15,7 +15,9 @@ from rsreduce.base.lanes import (
     ROUGH_LANES,
     aligned,
     bits_at_most,
+    distance_between,
     fill_rough_lanes,
+    if_at_most,
     largest_lane,
     least_lane,
     lesser,
@@ -29,6 +31,7 @@ from rsreduce.relations.neighborhood.all_pairs.distances import WORD, RoughRows,
 ROOM = 4 * WORD  # for each row's list, which ends with the row itself
 NO_HORIZON = -np.inf  # of a row without a list
 _ROOM_TO_GROW = 1.05  # margins widen with each attribute, and a horizon just past the radius should last
+_PLACES = np.arange(ROOM, dtype=np.float32)
 
 
 class Others(NamedTuple):
@@ -88,6 +91,20 @@ def near_distances(others: Others) -> tuple[float, float]:
     for place in range(0, len(others.distances), ROUGH_LANES):
         least = lesser(load_rough_lanes(others.distances, place), least)
     return np.float64(least_lane(least)), np.float64(largest_lane(least))
+
+
+@inlined
+def nearest_by_kind(shortlist: Others, label: int) -> tuple[float, float]:
+    """The least distances that a row of one class, and a row of any other, may have."""
+    start, stop = shortlist.class_starts[label], shortlist.class_starts[label + 1]
+    own = rival = fill_rough_lanes(shortlist.horizon)
+    middle, half_width = (start + stop - 1) / 2, (stop - start - 1) / 2
+    for place in range(0, len(shortlist.distances), ROUGH_LANES):
+        distances = load_rough_lanes(shortlist.distances, place)
+        off_middle = distance_between(load_rough_lanes(_PLACES, place), middle)
+        own = lesser(if_at_most(off_middle, half_width, distances, np.inf), own)
+        rival = lesser(if_at_most(off_middle, half_width, np.inf, distances), rival)
+    return np.float64(least_lane(own)), np.float64(least_lane(rival))
 
 
 @inlined

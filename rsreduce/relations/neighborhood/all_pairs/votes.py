@@ -4,6 +4,8 @@ import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
 from rsreduce.base.lanes import (
+    ROUGH_LANES,
+    bits_at_most,
     bits_equal,
     fill_rough_lanes,
     greater,
@@ -51,6 +53,8 @@ from rsreduce.relations.neighborhood.kernels.distance import Space
 
 _MANY_TILES = 3
 _MARGINS_OF_A_TIE = 4  # one to that row, two for the errors of both, and one to spare
+_SHARE_OF_GAP = 0.6  # rows that are nearly as far as the nearest rival seldom stay nearer
+_EVERY_SLOT = (1 << ROUGH_LANES) - 1
 
 
 @compiled
@@ -62,17 +66,17 @@ def vote(
     grains: Grains,
     table_rows: Array,
     classes: Array,
-    lonely_below: Array,
+    holds_below: Array,
     lists: Shortlists,
     wanted: Array,
     watch: Array,
 ) -> None:
     """Fill `classes`, which is candidates × rows, for the wanted rows.
 
-    A row that has no neighbor under any candidate may get, in `lonely_below`, a limit below which that holds.
+    A row may get, in `holds_below`, a limit below which its votes are the same at every radius.
     """
     rows = distances.rough_rows(space, columns, chosen)
-    election = election_for(rows, grains, candidates, table_rows, classes, lonely_below, lists)
+    election = election_for(rows, grains, candidates, table_rows, classes, holds_below, lists)
     _vote(election, scratch_for(election), wanted, watch)
 
 
@@ -99,8 +103,32 @@ def _vote_from_shortlist(election: Election, scratch: Scratch, row: int) -> bool
     if election.lists.horizons[row] < _reach_of_ties(election, row, limit):
         return False
     others = shortlists.shortlist_of(election.lists, election.rows, row, scratch.list_bits)
+    if _vote_unopposed(election, scratch, others, row):
+        return True
     mark_between(others, -np.inf, limit + distances.margin(election.rows, row, limit))
     return _vote_among(election, scratch, others, row)
+
+
+@inlined
+def _vote_unopposed(election: Election, scratch: Scratch, shortlist: Others, row: int) -> bool:
+    """Answer with the row's own class, and say so, if no rival can be a neighbor or the nearest under any candidate."""
+    label, starts = int(election.rows.space.labels[row]), shortlist.class_starts
+    own, rival = shortlists.nearest_by_kind(shortlist, label)
+    safe = rival - _MARGINS_OF_A_TIE * distances.margin(election.rows, row, rival)
+    if not safe > max(own, election.rows.space.limit):
+        return False
+    mark_between(shortlist, -np.inf, own + _SHARE_OF_GAP * (safe - own))
+    count = marks.list_marked(shortlist.bits, starts[label], starts[label + 1], scratch.listed, 0, ROOM)[1]
+    for tile in range(len(election.tiles)):
+        values = election.tiles[tile]
+        mine, safe_slots, at = values_of(values, row), 0, 0
+        while safe_slots != _EVERY_SLOT:
+            if at == count:
+                return False
+            safe_slots |= bits_at_most(with_tile(shortlist, values, mine, scratch.listed[np.uint64(at)]), safe)
+            at += 1
+    election.classes[:, row], election.holds_below[row] = label, safe
+    return True
 
 
 @inlined
@@ -129,7 +157,7 @@ def _vote_among(election: Election, scratch: Scratch, others: Others, row: int) 
             return False
         reach, no_row_within = max(reach, of_ties), _vote_of_nearest(election, scratch, row, of_ties)
         if no_row_within > election.rows.space.limit:
-            election.lonely_below[row] = no_row_within
+            election.holds_below[row] = no_row_within
     winners, answers = scratch.by_slot[WINNER], election.classes[:, row]
     for slot in range(len(answers)):
         answers[slot] = winners[slot]
