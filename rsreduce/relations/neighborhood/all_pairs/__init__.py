@@ -10,6 +10,7 @@ leaves in doubt. The answers are exactly the walk's. The terms are those of ../k
 
 votes.py gives `predicted_class`, with election.py, shortlists.py, counting.py and coarse.py.
 entropy.py gives `pseudo_label_entropy`.
+close_pairs.py lists the closest pairs under all attributes for a sweep.
 """
 
 from rsreduce.relations.neighborhood.all_pairs.passes import AllPairs

@@ -113,19 +113,17 @@ class AllPairs:
     @contextmanager
     def _shortlists(self) -> Iterator[Shortlists]:
         """Borrow the lists of the latest vote. They hold if attributes have only been added since."""
-        is_whole_table = self._passes.n_rows == self._universe.table.n_rows  # its parts are too many to keep lists
-        shelf: list[tuple[tuple[int, ...], Shortlists]] = []
-        if is_whole_table:
-            shelf = self._universe.for_every_radius(("shortlists", self._passes.change), list)
+        shelf: dict[Change, tuple[tuple[int, ...], Shortlists]] = {}
+        if self._passes.n_rows == self._universe.table.n_rows:  # a table's parts are too many to keep lists
+            shelf = self._universe.for_every_radius("shortlists", dict)
         chosen = self._relation.attributes
-        if shelf:
-            earlier, lists = shelf.pop()
-            if chosen[: len(earlier)] != earlier:
-                lists.horizons[:] = NO_HORIZON
-        else:
+        earlier, lists = shelf.pop(self._passes.change, ((), None))
+        if lists is None:
             lists = empty_shortlists(self._passes.n_rows, len(self._space.class_starts) - 1)
+        elif chosen[: len(earlier)] != earlier:
+            lists.horizons[:] = NO_HORIZON
         yield lists
-        shelf.append((chosen, lists))
+        shelf[self._passes.change] = chosen, lists
 
     def entropies(self, head_starts: Array = _NO_RACE) -> Array:
         """As `pseudo_label_entropy` or, with head starts, as `entropy_of_leaders`."""

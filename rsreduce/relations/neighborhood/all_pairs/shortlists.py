@@ -134,7 +134,7 @@ def draw_up(
 def shortlist_of(lists: Shortlists, rough: RoughRows, row: int, bits: Array) -> Others:
     """A row's list, brought up to the chosen attributes."""
     rows, starts = lists.rows[row], lists.class_starts[row]
-    count = np.int64(starts[-1])
+    count = int(np.int64(starts[-1]))
     distances = lists.distances[row][: _in_words(count)]
     for attribute in rough.chosen[lists.n_chosen[row] :]:
         column = rough.columns[attribute]
