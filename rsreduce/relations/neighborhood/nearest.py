@@ -11,7 +11,7 @@ from rsreduce.relations.neighborhood.kernels.reductions import Nearest
 from rsreduce.relations.neighborhood.kernels.walk import Among
 from rsreduce.relations.neighborhood.passes import Passes
 
-MOST_DISTANCES_KEPT = 4_000_000  # 32 MB
+MOST_DISTANCES_KEPT = 2_000_000  # 16 MB
 
 
 @dataclass
