@@ -34,9 +34,11 @@ FEWEST_ROWS_TO_SORT = 400
 # Pairs are listed first, and each tested once, on a table too short for a second thread, and from so many tests of
 # a neighbor under a candidate for each row.
 MOST_ROWS_TO_LIST, FEWEST_TESTS_TO_LIST = 2 * FEWEST_ROWS_PER_THREAD - 1, 300
+# With so many candidates, finding the neighbors again is a small part of a pass.
+FEWEST_SLOTS_TO_IGNORE_LISTS = 128
 # What an attribute costs on bit sets, in neighbors tested under one candidate: for each stripe of rows in every
 # pass, and for finding its windows, of which the first pass bears a part.
-NEIGHBORS_PER_STRIPE, NEIGHBORS_FOR_WINDOWS = 32, 80
+NEIGHBORS_PER_STRIPE, NEIGHBORS_FOR_WINDOWS = 32, 120
 
 
 class Change(IntEnum):
@@ -128,7 +130,9 @@ class Passes:
 
     def _lists_pairs(self, among: Among, reduction: Any, wanted: Array | None) -> bool:
         """Whether testing each pair once is quicker than the walk, which may stop early, skip rows and keep lists."""
-        if self.n_rows > MOST_ROWS_TO_LIST or among not in (OWN_CLASS, RIVALS) or among in self.relation.lists:
+        if self.n_rows > MOST_ROWS_TO_LIST or among not in (OWN_CLASS, RIVALS):
+            return False
+        if among in self.relation.lists and self.n_slots < FEWEST_SLOTS_TO_IGNORE_LISTS:
             return False
         if reduction.batches != FULL_BATCHES or (wanted is not None and 2 * np.count_nonzero(wanted) < self.n_rows):
             return False

@@ -26,6 +26,7 @@ class _Listed(NamedTuple):
 
     pairs: Found
     starts: Array  # by position: where its pairs start, which is where those of the one before it end
+    positions: Array  # by row
     sums: Array  # rows × LANES: scratch space for one tile
 
 
@@ -34,7 +35,7 @@ def sum_listed_pairs(space: Space, candidates: Candidates, boxes: Boxes, own_cla
     n_rows = len(space.labels)
     n_pairs = n_rows * n_rows // 2
     pairs = room_for(min(n_pairs, PAIRS_AT_ONCE) + n_rows + BLOCK)
-    listed = _Listed(pairs, np.empty(n_rows + 1, np.int64), aligned(n_rows, LANES))
+    listed = _Listed(pairs, np.empty(n_rows + 1, np.int64), np.empty(n_rows, np.int64), aligned(n_rows, LANES))
     most_steps = n_pairs * (len(boxes.caps) + len(candidates.caps)) // LANES
     arguments = space, candidates, boxes, own_class, reduction, listed, PAIRS_AT_ONCE
     run_watched(_sum_pairs, *arguments, most_steps=most_steps)
@@ -52,38 +53,42 @@ def _sum_pairs(
     watch: Array,
 ) -> None:
     n_rows, stop = len(space.labels), 0
+    for position in range(n_rows):
+        listed.positions[boxes.order[position]] = position
     while stop < n_rows and goes_on(watch, stop, n_rows):
         start, count = stop, 0
         while stop < n_rows and count < enough and not is_stopped(watch):
             listed.starts[stop] = count
             label = space.labels[boxes.order[stop]]
             query = Query(stop, label, own_class, candidates.limit, candidates.metric, candidates.removing)
-            count = _list_earlier(boxes, query, listed.pairs, count)
+            count = _list_earlier(boxes, query, listed, count)
             stop += 1
         listed.starts[stop] = count
         if count == 0:
             continue
-        # The two commonest cases get loops of their own.
+        # The commonest cases get loops of their own.
         if are_added_under(PLAIN_CHEBYSHEV, candidates):
             _sum_tiles(added_under(PLAIN_CHEBYSHEV, candidates), reduction, listed, boxes.order, start, stop)
         elif are_added_under(PLAIN_EUCLIDEAN, candidates):
             _sum_tiles(added_under(PLAIN_EUCLIDEAN, candidates), reduction, listed, boxes.order, start, stop)
+        elif not candidates.removing:
+            _sum_tiles(added_under(candidates.metric, candidates), reduction, listed, boxes.order, start, stop)
         else:
             _sum_tiles(candidates, reduction, listed, boxes.order, start, stop)
 
 
 @inlined
-def _list_earlier(boxes: Boxes, query: Query, pairs: Found, count: int) -> int:
-    """Append a row's neighbors in earlier blocks, and those of a lower number in its own. Returns the new count."""
-    row, own_block, first_in_block = boxes.order[query.position], query.position // BLOCK, count
-    for start, stop in ((0, own_block), (own_block, own_block + 1)):
-        first_in_block = count
-        count = gather(boxes, query, start, stop, pairs, count, len(pairs.rows))[1]
-    kept = np.uint64(first_in_block)
-    for at in range(first_in_block, count):
+def _list_earlier(boxes: Boxes, query: Query, listed: _Listed, first: int) -> int:
+    """List a row's neighbors at earlier positions, from the entry `first` on. Returns the next free entry."""
+    pairs = listed.pairs
+    count = gather(boxes, query, 0, query.position // BLOCK + 1, pairs, first, len(pairs.rows))[1]
+    # Only the row's own block, which comes last, can hold later ones.
+    in_doubt = max(first, count - BLOCK)
+    kept = np.uint64(in_doubt)
+    for at in range(in_doubt, count):
         other = pairs.rows[at]
         pairs.rows[kept], pairs.distance[kept], pairs.largest[kept] = other, pairs.distance[at], pairs.largest[at]
-        kept += np.uint64(other < row)
+        kept += np.uint64(listed.positions[other] < query.position)
     return int(np.int64(kept))
 
 
