@@ -87,7 +87,7 @@ def run_the_svm():
     for n_rows, n_columns in [(100, 1), (3000, 7)]:
         rows = np.random.RandomState(0).rand(n_rows, n_columns)
         plane_between(rows[:3] + 0.1, rows[3:], np.ones(2), 1e-3)
-        plane_between(rows[::2] + 0.1, rows[1::2], np.ones(2), 1e-3)
+        plane_between(rows[::2] + 0.1, rows[1::2].copy(), np.ones(2), 1e-3)
 
 
 if __name__ == "__main__":

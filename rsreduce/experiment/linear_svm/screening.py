@@ -31,7 +31,7 @@ def plane_between(first: Array, second: Array, class_costs: Array, tol: float) -
     """The weights and the intercept of the SVM's plane, which is positive on the side of `first`.
 
     Args:
-        first: The rows of one class.
+        first: The rows of one class, as floats in C order.
         second: The rows of the other.
         class_costs: The `C` of each of the two classes.
         tol: libsvm's tolerance.
