@@ -47,8 +47,8 @@ from rsreduce.relations.neighborhood.all_pairs.shortlists import Others
 from rsreduce.relations.neighborhood.kernels.reductions import counted
 
 _LEAST_BATCH, _LARGEST_BATCH = 24, 256  # rows that are counted between looks at whether their class has won
-# Costs, where 1 is that of a listed row under a tile: of a word's leeways, and of its test under one candidate.
-_COST_OF_LEEWAYS, _COST_OF_A_WORD = 8, 1
+# The relative costs of a listed row under a tile, of a word's leeways, and of its test under one candidate.
+_COST_OF_A_LISTED_ROW, _COST_OF_LEEWAYS, _COST_OF_A_WORD = 2, 8, 1
 
 
 @inlined
@@ -111,7 +111,7 @@ def _count(election: Election, scratch: Scratch, others: Others, row: int, label
     n_words = (starts[label + 1] - starts[label]) // WORD + 2
     cost_of_words = n_words * (_COST_OF_LEEWAYS + _COST_OF_A_WORD * len(election.candidates))
     fill(scratch.by_slot, SURELY, POSSIBLY, 0.0)
-    if _has_every_row(election, others) and n_marked * len(election.tiles) > cost_of_words:
+    if _has_every_row(election, others) and _COST_OF_A_LISTED_ROW * n_marked * len(election.tiles) > cost_of_words:
         _count_words(election, scratch, others, row, label, margin, enough)
     else:
         _count_listed(election, scratch, others, row, label, margin, enough)

@@ -53,7 +53,7 @@ from rsreduce.relations.neighborhood.kernels.distance import Space
 
 _MANY_TILES = 3
 _MARGINS_OF_A_TIE = 4  # one to that row, two for the errors of both, and one to spare
-_SHARE_OF_GAP = 0.6  # rows that are nearly as far as the nearest rival seldom stay nearer
+_SHARE_OF_GAP = 0.9  # rows that are nearly as far as the nearest rival seldom stay nearer
 _EVERY_SLOT = (1 << ROUGH_LANES) - 1
 
 
