@@ -32,6 +32,11 @@ class _Run(NamedTuple):
         return size <= self.size
 
 
+def _radius(setting: Setting) -> float:
+    radius = setting.params.get("radius")
+    return radius if isinstance(radius, int | float) else 0
+
+
 class Reductions:
     """Reduces one training set with setting after setting.
 
@@ -56,10 +61,13 @@ class Reductions:
         self._longest: dict[str, _Run] = {}  # by `Setting.key_at_any_size`
 
     def in_order(self, settings: Iterable[Setting]) -> Iterator[Setting]:
-        """Leaders before their followers, and a ranking's largest size first. Reduce each before taking the next."""
+        """Leaders before their followers, and the largest size or radius first, whose work may serve smaller ones.
+
+        Reduce each before taking the next.
+        """
         for follows in (False, True):
             stage = [setting for setting in settings if (setting.leader is not None) == follows]
-            yield from sorted(stage, key=self._ranked_count, reverse=True)
+            yield from sorted(stage, key=lambda setting: (self._ranked_count(setting), _radius(setting)), reverse=True)
 
     def _ranked_count(self, setting: Setting) -> float:
         # A user's code is first loaded within a step, where a failure is caught.
