@@ -10,6 +10,7 @@ from rsreduce.base.lanes import LANES, load_lanes, store
 from rsreduce.experiment.linear_svm.screening import plane_between
 from rsreduce.relations.neighborhood import Neighborhood, passes, rivals, threads
 from rsreduce.relations.neighborhood.all_pairs import close_pairs
+from rsreduce.relations.neighborhood.all_pairs import passes as all_pairs
 from rsreduce.relations.neighborhood.kernels import listed_pairs, pair_bits, pair_lists
 from rsreduce.relations.tolerance import counting, parts
 from rsreduce.relations.tolerance import relation as tolerance
@@ -40,6 +41,7 @@ CRAMPED = [
     (rivals, "FEWEST_ROWS", 0),
     (rivals, "FEWEST_ROWS_PER_ATTRIBUTE", 0),
     (rivals, "FEWEST_ROWS_PER_CLASS", 0.1),
+    (all_pairs, "FEWEST_ATTRIBUTES_TO_RENEW", 0),
     (close_pairs, "FEWEST_ROWS", 0),
     (close_pairs, "FEWEST_RADII", 1),
     (rivals, "FEWEST_BLOCKS_TO_SHARE", 0),

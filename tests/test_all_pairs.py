@@ -140,6 +140,7 @@ def test_shortlists_give_the_walks_votes_along_any_path(name, radius, monkeypatc
         table = make_sample(2, 600, 20 if name == "real" else 60, 4, ("real",), 0).table()
     else:
         table = awkward_tables()[name]
+    monkeypatch.setattr(all_pairs, "FEWEST_ATTRIBUTES_TO_RENEW", 0)
     paths = [range(size) for size in (*range(1, 9), 11, 11, 12, 19, 5)] + [range(1, 8), range(1, 9)]
     monkeypatch.setattr(threads, "FEWEST_ROWS_PER_THREAD", 100)
     with threads.using_threads(2):
@@ -155,7 +156,10 @@ def test_votes_step_after_step(sample, radius):
     table, plain = sample.table(), sample.plain()
     rows, last = Neighborhood(radius)(table).rows, table.n_attributes - 1
     paths = [range(size) for size in range(1, min(last, 6) + 1)]
-    for chosen, classes in zip(paths, votes_along(table, radius, paths), strict=True):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(all_pairs, "FEWEST_ATTRIBUTES_TO_RENEW", 0)
+        measured = votes_along(table, radius, paths)
+    for chosen, classes in zip(paths, measured, strict=True):
         assert classes[-1].tolist() == list(literal_granular.predictions(plain, [*chosen, last], radius)[rows])
 
 
@@ -173,11 +177,12 @@ def test_a_late_step_measures_few_rows_again(monkeypatch):
 
 @pytest.mark.parametrize("kind", ["real", "grid"])
 @pytest.mark.parametrize("radius", [0.1, 0.25, 0.7, 2])
-def test_crowded_and_close_votes(kind, radius):
+@pytest.mark.parametrize("width", [3, 6])
+def test_crowded_and_close_votes(kind, radius, width):
     """The classes are random, so that many votes turn on a pair near the radius."""
     random = np.random.RandomState(3)
-    values = random.rand(1500, 6) if kind == "real" else random.randint(0, 21, (1500, 6)) / 20
-    table = Table(values, np.zeros(6, bool), random.randint(0, 3, 1500), scale=False)
+    values = random.rand(1500, width) if kind == "real" else random.randint(0, 21, (1500, width)) / 20
+    table = Table(values, np.zeros(width, bool), random.randint(0, 3, 1500), scale=False)
     relation, candidates = step_of(table, radius, 1)
     values, labels = values[relation.rows], table.labels[relation.rows]
     for candidate, classes in zip(candidates, relation.adding(candidates).predicted_class, strict=True):
@@ -192,6 +197,7 @@ def test_crowded_and_close_votes(kind, radius):
 def test_votes_that_no_rival_opposes_hold_only_up_to_the_rival(sweep, monkeypatch):
     values = np.random.RandomState(4).rand(1000, 8)
     table = Table(values, np.zeros(8, bool), (values[:, :3].sum(axis=1) > 1.5).astype(int), scale=False)
+    monkeypatch.setattr(all_pairs, "FEWEST_ATTRIBUTES_TO_RENEW", 0)
     paths = [range(3), range(4), range(5)]
     measured = [votes_along(table, radius, paths) for radius in sweep]
     monkeypatch.setattr(all_pairs, "MOST_ROWS", 0)

@@ -49,6 +49,7 @@ from rsreduce.relations.neighborhood.kernels.reductions import counted
 _LEAST_BATCH, _LARGEST_BATCH = 24, 256  # rows that are counted between looks at whether their class has won
 # The relative costs of a listed row under a tile, of a word's leeways, and of its test under one candidate.
 _COST_OF_A_LISTED_ROW, _COST_OF_LEEWAYS, _COST_OF_A_WORD = 2, 8, 1
+_FEWEST_TO_SHARE_LEEWAYS = 4  # fewer candidates are counted exactly at once
 
 
 @inlined
@@ -124,11 +125,17 @@ def _count_words(
     """Test all of the class's rows, under one candidate at a time."""
     space, grains, by_slot = election.rows.space, election.grains, scratch.by_slot
     start, stop = space.class_starts[label], space.class_starts[label + 1]
-    coarse.fill_leeways(scratch.leeways, grains.per_unit, others.distances, start, stop, space.limit, margin)
+    is_coarse = len(election.candidates) >= _FEWEST_TO_SHARE_LEEWAYS
+    if is_coarse:
+        coarse.fill_leeways(scratch.leeways, grains.per_unit, others.distances, start, stop, space.limit, margin)
     for slot, candidate in enumerate(election.candidates):
-        if not _has_lost(scratch, label, slot):
-            counts = coarse.count_within(scratch.leeways, grains.columns[candidate], row, start, stop, enough)
-            by_slot[SURELY, slot], by_slot[POSSIBLY, slot] = counts
+        if _has_lost(scratch, label, slot):
+            continue
+        if is_coarse:
+            surely, possibly = coarse.count_within(scratch.leeways, grains.columns[candidate], row, start, stop, enough)
+        else:
+            surely = possibly = _count_exactly(election.rows, others.distances, row, candidate, label, enough)
+        by_slot[SURELY, slot], by_slot[POSSIBLY, slot] = surely, possibly
     last = len(election.candidates) - 1
     for slot in range(last + 1, by_slot.shape[1]):
         by_slot[SURELY, slot], by_slot[POSSIBLY, slot] = by_slot[SURELY, last], by_slot[POSSIBLY, last]
@@ -141,14 +148,14 @@ def _recount(election: Election, scratch: Scratch, others: Others, row: int, slo
     by_slot[STATE, slot] = LONELY
     for label, size in enumerate(scratch.sizes):
         if size > most and not _has_lost(scratch, label, slot):
-            n_votes = _count_exactly(election.rows, others.distances, row, election.candidates[slot], label)
+            n_votes = _count_exactly(election.rows, others.distances, row, election.candidates[slot], label, size)
             if n_votes > most:
                 by_slot[WINNER, slot], by_slot[STATE, slot], most = label, SURE, n_votes
 
 
 @inlined
-def _count_exactly(rows: RoughRows, to_rows: Array, row: int, candidate: int, label: int) -> int:
-    """A row's neighbors in a class. Only the pairs that single precision leaves in doubt are measured again."""
+def _count_exactly(rows: RoughRows, to_rows: Array, row: int, candidate: int, label: int, enough: int) -> int:
+    """A row's neighbors in a class, or a number past `enough`. Only pairs in doubt are measured in float64."""
     start, stop, limit = rows.space.class_starts[label], rows.space.class_starts[label + 1], rows.space.limit
     column, margin, count = rows.columns[candidate], distances.margin(rows, row, limit), 0
     for first in range(start // BLOCK * BLOCK, stop, BLOCK):
@@ -160,6 +167,8 @@ def _count_exactly(rows: RoughRows, to_rows: Array, row: int, candidate: int, la
             other = first + lowest_bit(in_doubt)
             count -= distances.exact_term(rows, candidate, row, other) + distances.exact(rows, row, other) > limit
             in_doubt &= in_doubt - 1  # clears that bit
+        if count > enough:
+            break
     return count
 
 

@@ -26,6 +26,8 @@ MOST_ROWS_FOR_ANY_VOTE, FEW_ATTRIBUTES = 10_000, 4
 LEAST_SHARE_OF_BOXES = 0.2  # the walk is the quicker while a search opens fewer
 FEWEST_ROWS_TO_REMEMBER = 1000  # with fewer, a step is cheap, and radii seldom take the same one
 MOST_BYTES_TO_REMEMBER = 32_000_000
+# Under fewer attributes a new shortlist does not last, and with fewer candidates too few steps are left to use it.
+FEWEST_ATTRIBUTES_TO_RENEW, FEWEST_CANDIDATES_TO_RENEW = 6, 3
 _SAMPLED_ROWS = 8
 _NO_RACE = np.empty(0)
 
@@ -118,11 +120,16 @@ class AllPairs:
             shelf = self._universe.for_every_radius("shortlists", dict)
         chosen = self._relation.attributes
         earlier, lists = shelf.pop(self._passes.change, ((), None))
+        if self._passes.change is Change.ADD:
+            has_steps_left = len(self._passes.attributes) >= FEWEST_CANDIDATES_TO_RENEW
+            are_renewed = has_steps_left and len(chosen) >= FEWEST_ATTRIBUTES_TO_RENEW
+        else:
+            are_renewed = lists is not None  # only a sweep asks for the votes under all attributes again
         if lists is None:
             lists = empty_shortlists(self._passes.n_rows, len(self._space.class_starts) - 1)
         elif chosen[: len(earlier)] != earlier:
             lists.horizons[:] = NO_HORIZON
-        yield lists
+        yield lists._replace(are_renewed=are_renewed)
         shelf[self._passes.change] = chosen, lists
 
     def entropies(self, head_starts: Array = _NO_RACE) -> Array:

@@ -53,6 +53,7 @@ class Shortlists(NamedTuple):
     class_starts: Array  # rows × (classes + 1)
     horizons: Array
     n_chosen: Array  # by row: how many of the chosen attributes its distances have taken in
+    are_renewed: bool  # whether a row that is measured against all gets a new list
 
 
 def empty_shortlists(n_rows: int, n_classes: int) -> Shortlists:
@@ -62,6 +63,7 @@ def empty_shortlists(n_rows: int, n_classes: int) -> Shortlists:
         class_starts=np.empty((n_rows, n_classes + 1), np.int16),
         horizons=np.full(n_rows, NO_HORIZON, np.float32),
         n_chosen=np.empty(n_rows, np.int64),
+        are_renewed=True,
     )
 
 

@@ -133,11 +133,11 @@ def _vote_unopposed(election: Election, scratch: Scratch, shortlist: Others, row
 
 @inlined
 def _vote_from_seat(election: Election, scratch: Scratch, seat: int, row: int) -> None:
-    """Answer for a row that has been measured against all, and give it a new list unless it has many neighbors."""
+    """Answer for a row that has been measured against all, and renew its list unless it has many neighbors."""
     seats = scratch.seats
     everyone = Others(election.every_row, seats.to_rows[seat], seats.bits[seat], election.class_starts, row, np.inf)
     election.lists.horizons[row] = NO_HORIZON
-    if marks.count_marked(everyone.bits, 0, len(everyone.rows)) < ROOM:
+    if election.lists.are_renewed and marks.count_marked(everyone.bits, 0, len(everyone.rows)) < ROOM:
         reach = _reach_of_ties(election, row, election.rows.space.limit)
         shortlists.draw_up(election.lists, row, everyone, seats, seat, reach, scratch.listed, scratch.sizes)
         if _vote_from_shortlist(election, scratch, row):
