@@ -86,7 +86,7 @@ def test_a_run_that_cannot_share_the_tables_is_kept_with_the_reason(cli, changes
 @pytest.mark.parametrize(
     ("change", "about"),
     [
-        ("UPDATE reducts SET attributes = x'00000000' WHERE rowid = 1", "about none"),
+        ("UPDATE reducts SET attributes = x'00000000' WHERE rowid = 1", "about nrs"),
         ("UPDATE fits SET predicted = zeroblob(length(predicted)) WHERE rowid = 1", "about knn"),
         ("UPDATE inner_fits SET hits = 0 WHERE rowid = 1", "about knn"),
     ],
