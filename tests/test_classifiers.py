@@ -117,7 +117,7 @@ X, y = load_dataset("dermatology")
 points, labels = X.iloc[:, :33].astype(float).to_numpy() / 3, np.unique(y, return_inverse=True)[1]
 random = np.random.RandomState(0)
 subsets = [points[:, np.sort(random.choice(33, random.randint(2, 25), replace=False))] for _ in range(60)]
-for name in BUILT_IN:
+for name in sorted(BUILT_IN.keys() - {"svm"}):
     classifier = classifier_named(name, None, {}, pathlib.Path())
     print(zlib.crc32(np.array([classifier.predict(each[::2], labels[::2], each[1::2]) for each in subsets])))
 """
@@ -125,6 +125,7 @@ for name in BUILT_IN:
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="names a BLAS kernel for x86")
 def test_predictions_do_not_depend_on_the_blas_kernel(mirror):
+    """The SVM's do, on rows within its tolerance of the boundary, since libsvm takes its products from the BLAS."""
     printed = [
         subprocess.check_output([sys.executable, "-c", ON_DERMATOLOGY], env=os.environ | kernel)
         for kernel in ({}, {"OPENBLAS_CORETYPE": "Nehalem"})
