@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 RESULTS = Path(__file__).parent.parent / "results"
+PAPERS = ("sun2019", "song2023", "yan2022")  # only their summaries are kept, for `rsreduce verify`
 KEPT = (
     "provenance.json",
     "resolved-config.yaml",
@@ -25,6 +26,7 @@ KEPT = (
     "figures/radius-climate.png",
     "figures/time-rows-soybean-large.png",
 )
+TOO_LONG = ("picks.csv", "recall_by_class.csv")  # a line for each attribute or class, and each algorithm
 SUMMARIES = ("summary.csv", "paper-protocol/summary.csv")
 
 
@@ -38,7 +40,7 @@ def copy_headline_rows(source: Path, target: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("name", type=click.Choice(["sun2019", "song2023", "yan2022", "minimum", "auto", "baselines"]))
+@click.argument("name", type=click.Choice([*PAPERS, "minimum", "auto", "baselines"]))
 def main(name: str) -> None:
     source, target = RESULTS / name, RESULTS / "reference" / name
     if not (source / "summary.csv").is_file():
@@ -47,6 +49,8 @@ def main(name: str) -> None:
         for earlier in list(target.glob(pattern)):
             earlier.unlink()
         for path in source.glob(pattern):
+            if path.name in TOO_LONG or (pattern in SUMMARIES and name not in PAPERS):
+                continue
             copy = target / path.relative_to(source)
             copy.parent.mkdir(parents=True, exist_ok=True)
             if pattern in SUMMARIES:
