@@ -59,6 +59,7 @@ algorithms:
   metric: chebyshev
   min_gain: 0.001
   prune: false
+  theta: 1.0
 - name: frsint
   prefiltered: true
   radius: {from: 0.05, to: 1, step: 0.05}
@@ -83,12 +84,21 @@ algorithms:
 - {name: arnrje, label: arnrje-paper-radius, prefiltered: true, radius: 0.15, metric: euclidean,
   min_gain: null, prune: true}
 classifiers:
-- {name: knn, label: knn, n_neighbors: 3, algorithm: brute}
-- {name: svm, label: svm, kernel: linear, C: 1.0}
-- {name: cart, label: cart, criterion: gini, random_state: 0}
+- {label: knn, name: knn, n_neighbors: 3, algorithm: brute}
+- {label: svm, name: svm, kernel: linear, C: 1.0}
+- {label: cart, name: cart, criterion: gini, random_state: 0}
+metrics: [accuracy, recall]
 select: nested
-cv: {folds: 10, repeats: 10, seed: 0, inner_folds: 3}
-protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: together}
-paper_protocol: {reduce_on: all-rows, scale_on: all-rows, subjects: together, select: best-on-test}
+cv: {repeats: 10, seed: 0, inner_folds: 3, folds: 10}
+protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: together,
+  copies: together}
+paper_protocol: {reduce_on: all-rows, scale_on: all-rows, subjects: together, copies: split,
+  select: best-on-test}
 timing: {folds: 2, row_steps: 0}
 compare_with: arnrje
+report:
+  rows: auto
+  figure_format: [pdf, png]
+  notes: true
+  deviation: repeats
+paper: true
