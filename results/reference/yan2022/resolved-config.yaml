@@ -6,28 +6,46 @@ datasets:
 - {name: soybean-large}
 algorithms:
 - {name: none, prefiltered: true}
-- {name: ipr, prefiltered: true, max_intervals: null, gaps: match, prune: false}
-- {name: aripa-ipr, prefiltered: true, max_intervals: null, gaps: match}
-- {name: ilce, prefiltered: true, max_intervals: null, gaps: match, prune: false}
-- {name: aripa-ilce, prefiltered: true, max_intervals: null, gaps: match}
+- {name: ipr, prefiltered: true, max_intervals: null, theta: 1.0, prune: false, discretise: cacc,
+  bins: 5, gaps: match}
+- {name: aripa-ipr, prefiltered: true, max_intervals: null, theta: 1.0, discretise: cacc,
+  bins: 5, gaps: match}
+- {name: ilce, prefiltered: true, max_intervals: null, theta: 1.0, prune: false, discretise: cacc,
+  bins: 5, gaps: match}
+- {name: aripa-ilce, prefiltered: true, max_intervals: null, theta: 1.0, discretise: cacc,
+  bins: 5, gaps: match}
 - name: ivpr
   prefiltered: true
   beta: [0, 0.1, 0.2]
   max_intervals: null
   stop: at-least
+  theta: 1.0
+  discretise: cacc
+  bins: 5
   gaps: match
 - name: aripa-ivpr
   prefiltered: true
   beta: [0, 0.1, 0.2]
   max_intervals: null
   stop: at-least
+  theta: 1.0
+  discretise: cacc
+  bins: 5
   gaps: match
 classifiers:
-- {name: knn, label: knn, n_neighbors: 3, algorithm: brute}
-- {name: svm, label: svm, kernel: linear, C: 1.0}
-- {name: cart, label: cart, criterion: gini, random_state: 0}
+- {label: knn, name: knn, n_neighbors: 3, algorithm: brute}
+- {label: svm, name: svm, kernel: linear, C: 1.0}
+- {label: cart, name: cart, criterion: gini, random_state: 0}
+metrics: [accuracy, recall]
 select: nested
-cv: {folds: 10, repeats: 10, seed: 0, inner_folds: 3}
-protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: together}
+cv: {repeats: 10, seed: 0, inner_folds: 3, folds: 10}
+protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: together,
+  copies: together}
 timing: {folds: 2, row_steps: 20}
 compare_with: aripa-ivpr
+report:
+  rows: auto
+  figure_format: [pdf, png]
+  notes: true
+  deviation: repeats
+paper: true
