@@ -63,7 +63,6 @@ protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: together
 timing: {folds: 2, row_steps: 0}
 compare_with: auto
 report:
-  columns: 1
   rows: auto
   figure_format: [pdf, png]
   notes: true

@@ -14,17 +14,19 @@ datasets:
 - {name: soybean-large}
 algorithms:
 - {name: minimum, label: minimum-discrete, prefiltered: true, time_limit: 10, radius: null,
-  metric: euclidean, max_intervals: auto, gaps: match}
-- {name: quickreduct, prefiltered: true, max_intervals: auto, gaps: match, prune: false}
-- {name: quickreduct, label: quickreduct-pruned, prefiltered: true, prune: true, max_intervals: auto,
-  gaps: match}
-- {name: ipr, prefiltered: true, max_intervals: auto, gaps: match, prune: false}
+  metric: euclidean, discretise: cacc, bins: 5, max_intervals: auto, gaps: match}
+- {name: quickreduct, prefiltered: true, theta: 1.0, prune: false, discretise: cacc,
+  bins: 5, max_intervals: auto, gaps: match}
+- {name: quickreduct, label: quickreduct-pruned, prefiltered: true, prune: true, theta: 1.0,
+  discretise: cacc, bins: 5, max_intervals: auto, gaps: match}
+- {name: ipr, prefiltered: true, theta: 1.0, prune: false, discretise: cacc, bins: 5,
+  max_intervals: auto, gaps: match}
 - {name: minimum, label: minimum-neighborhood, prefiltered: true, radius: 0.15, time_limit: 10,
-  metric: euclidean, max_intervals: auto, gaps: match}
+  metric: euclidean, discretise: cacc, bins: 5, max_intervals: auto, gaps: match}
 - {name: nrs, label: nrs-unpruned, prefiltered: true, prune: false, radius: 0.15,
-  metric: euclidean, min_gain: null}
+  metric: euclidean, min_gain: null, theta: 1.0}
 - {name: nrs, prefiltered: true, radius: 0.15, metric: euclidean, min_gain: null,
-  prune: true}
+  prune: true, theta: 1.0}
 - {name: arnrje, prefiltered: true, radius: 0.15, metric: euclidean, min_gain: null,
   prune: true}
 - {name: dbsar, prefiltered: true, theta: 1, radius: 0.15, measure: dependency, metric: euclidean}
@@ -32,9 +34,16 @@ algorithms:
   metric: euclidean, random_state: null}
 - {name: esar, prefiltered: true, theta: 1, radius: 0.15, metric: euclidean}
 classifiers:
-- {name: knn, label: knn, n_neighbors: 3, algorithm: brute}
+- {label: knn, name: knn, n_neighbors: 3, algorithm: brute}
+metrics: [accuracy, recall]
 select: nested
-cv: {folds: 2, repeats: 1, seed: 0, inner_folds: 3}
-protocol: {reduce_on: all-rows, scale_on: training-fold, subjects: together}
+cv: {repeats: 1, seed: 0, inner_folds: 3, folds: 2}
+protocol: {reduce_on: all-rows, scale_on: training-fold, subjects: together, copies: together}
 timing: {folds: 1, row_steps: 0}
 compare_with: minimum-discrete
+report:
+  rows: auto
+  figure_format: [pdf, png]
+  notes: true
+  deviation: repeats
+paper: false
