@@ -9,7 +9,8 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
@@ -43,7 +44,7 @@ def open_bytes(path: Path) -> IO[bytes]:
     return COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb")
 
 
-def open_text(path: Path, encoding: str, skip: int = 0) -> IO[str]:
+def open_text(path: Path, encoding: str, skip: int = 0) -> io.TextIOWrapper:
     file = io.TextIOWrapper(open_bytes(path), encoding)
     for _ in islice(lines_of(file), skip):
         pass
@@ -62,15 +63,17 @@ def read_text(path: Path, options: FileOptions) -> Sheet:
     if not options.transpose:
         body = body_of(read_rows(path, options, separator), options)
         skip = body.head[0][0] - 1
-        if n_rows := _count_if_regular(open_text(path, options.encoding, skip), body, separator):
-            return sheet_of_body(
-                body,
-                options,
-                separator,
-                open_rows=lambda: open_text(path, options.encoding, skip),
-                dialect={"sep": separator, "skipinitialspace": True},
-                lines=range(skip + 1, skip + 1 + n_rows),
-            )
+        file = open_text(path, options.encoding, skip)
+        if n_rows := _count_if_regular(file, body, separator):
+            open_rows: Any = partial(open_text, path, options.encoding, skip)
+            dialect: dict[str, Any] = {"sep": separator, "skipinitialspace": True}
+            # Given a path, pandas reads on several threads. It counts lines as we do only in so plain a file.
+            has_plain_lines = skip <= 1 and not options.skip and file.newlines in ("\n", "\r\n")
+            if has_plain_lines and path.suffix.lower() not in COMPRESSIONS:
+                open_rows = partial(nullcontext, path.absolute())
+                dialect |= {"skiprows": skip, "encoding": options.encoding, "compression": None}
+            lines = range(skip + 1, skip + 1 + n_rows)
+            return sheet_of_body(body, options, separator, open_rows=open_rows, dialect=dialect, lines=lines)
     return sheet_of_rows(read_rows(path, options, separator), options, separator)
 
 

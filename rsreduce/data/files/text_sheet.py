@@ -5,7 +5,9 @@ import io
 import warnings
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from itertools import chain, islice
 from typing import IO, Any, ClassVar
 
@@ -37,7 +39,7 @@ class TextSheet(Sheet):
     typed: ClassVar[bool] = False
     columns: Sequence[Array] = ()
     n_columns: int
-    open_rows: Callable[[], IO[Any]]
+    open_rows: Callable[[], AbstractContextManager[IO[Any] | Path]]
     dialect: dict[str, Any]
     lines: Sequence[int]
     line_is: str = "line"
