@@ -116,6 +116,8 @@ def perform(task: Task, watcher: Watcher) -> None:
     """Do the task. The watcher gets its records."""
     with one_thread(), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)
+        # Its F-test, for one, would warn of a constant column in every fold.
+        warnings.filterwarnings("ignore", category=RuntimeWarning, module="sklearn")
         table = task.training.table()
         reducts = _reduce_all(task, table, watcher)
         if task.evaluation:
