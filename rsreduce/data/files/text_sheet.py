@@ -7,8 +7,8 @@ from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path
 from itertools import chain, islice
+from pathlib import Path
 from typing import IO, Any, ClassVar
 
 import pandas as pd
