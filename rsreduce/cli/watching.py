@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from rsreduce.base.progress import on_pass, on_progress
+from rsreduce.base.progress import listening
 
 _DELAY_SECONDS = 2
 _REDRAW_SECONDS = 0.5
@@ -59,12 +59,10 @@ def counting(verb: str, unit: str) -> Iterator[None]:
 
     drawer = threading.Thread(target=draw, daemon=True)
     drawer.start()
-    counts, passes = on_progress.set(count), on_pass.set(note_pass)
     try:
-        yield
+        with listening(count, note_pass):
+            yield
     finally:
-        on_progress.reset(counts)
-        on_pass.reset(passes)
         over.set()
         drawer.join()
 
