@@ -136,10 +136,29 @@ def test_keel_libsvm_and_headerless_pairs():
     assert loaded(entry).table.labels.tolist() == [0, 1] * 3 + [1, 0]
 
 
-def test_test_rows_that_are_copies_of_training_rows_are_counted(cli, pair):
+def test_test_rows_that_are_copies_of_training_rows_are_left_out(cli, pair):
     training, test = pair
-    pd.concat([test, training[:7]]).to_csv("test.csv", index=False)
-    assert "copies of a training row: 7 of 52" in run(cli, datasets=[PAIR]).stderr
+    config = {"datasets": [PAIR], "metrics": ["accuracy", "recall"]}
+    run(cli, "clean", **config)
+    assert cli("folds", write_config(**config), "--out", "clean folds").exit_code == 0
+    pd.concat([training[-70:], test]).to_csv("test.csv", index=False)
+    assert "copies of a training row: 70 of 115" in run(cli, **config).stderr
+    assert rsreduce.load_results("out").predictions("train", "none", "knn").row.tolist() == list(range(70, 115))
+    for name in ("accuracy.csv", "recall.csv"):
+        assert Path("out/tables", name).read_text() == Path("clean/tables", name).read_text()
+    assert "left out as copies of training rows: train (70)" in Path("out/report.html").read_text()
+    assert any("copies of a training row are left out" in file.read_text() for file in Path("out").rglob("*.tex"))
+    assert cli("folds", write_config(**config), "--out", "folds").exit_code == 0
+    for name in ("train.csv", "train.folds.csv", "reducts.csv"):
+        assert Path("folds", name).read_text() == Path("clean folds", name).read_text()
+
+
+def test_a_protocol_that_splits_copies_scores_every_given_test_row_and_says_so(cli, pair):
+    pair[0].to_csv("test.csv", index=False)
+    assert "every test row is a copy of a training row" in run(cli, status=2, datasets=[PAIR]).stderr
+    run(cli, datasets=[PAIR], protocol={"copies": "split"})
+    assert len(rsreduce.load_results("out").predictions("train", "none", "knn")) == 133
+    assert "although they are copies of training rows" in Path("out/report.html").read_text()
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ class CaseRecords:
         """The classes that have the most rows to learn from."""
         labels = self.case.labels
         if self.case.splitter.kind == "given":
-            labels = np.delete(labels, self.trials.rows)
+            labels = labels[: self.case.splits["main"][0][0].n_training_rows]
         sizes = np.bincount(labels)
         return np.flatnonzero(sizes == sizes.max())
 

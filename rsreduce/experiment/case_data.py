@@ -29,7 +29,7 @@ class CaseData:
     dataset: Dataset
     encoded: Encoded
     test: NewRows | None = None
-    n_test_copies: int = 0  # of training rows
+    test_copies: tuple[int, ...] = ()  # the test rows that are copies of training rows, numbered on from those
     n_shared_subjects: int = 0  # that have both training and test rows
     cautions: list[str] = field(default_factory=list)  # about the test rows
 
@@ -87,9 +87,9 @@ def read_case(case: Case, folder: Path) -> CaseData:
         test = encode_like(given, dataset, encoded, fold_case=entry.case != "keep")
     except InputError as error:
         raise InputError(f"the test table: {error}") from None
-    n_copies = _copies_of_training_rows(encoded.table.values, test.values)
+    copies = _copies_of_training_rows(encoded.table.values, test.values)
     n_shared = _shared_subjects(dataset, given)
-    return CaseData(dataset, encoded, test, n_copies, n_shared, _cautions(test, n_copies, n_shared))
+    return CaseData(dataset, encoded, test, copies, n_shared, _cautions(test, len(copies), n_shared))
 
 
 def _test_dataset(case: Case, file: UserFile | None, training: Dataset, encoded: Encoded, folder: Path) -> Dataset:
@@ -101,9 +101,12 @@ def _test_dataset(case: Case, file: UserFile | None, training: Dataset, encoded:
     return load_companion(folder / Path(str(entry.test)).expanduser(), file, encoded.positions.tolist(), labels_path)
 
 
-def _copies_of_training_rows(training: Array, test: Array) -> int:
+def _copies_of_training_rows(training: Array, test: Array) -> tuple[int, ...]:
     groups = copy_groups(np.vstack([training, test]))
-    return 0 if groups is None else int(np.isin(groups[len(training) :], groups[: len(training)]).sum())
+    if groups is None:
+        return ()
+    is_copy = np.isin(groups[len(training) :], groups[: len(training)])
+    return tuple((len(training) + np.flatnonzero(is_copy)).tolist())
 
 
 def _shared_subjects(training: Dataset, test: Dataset) -> int:
@@ -117,7 +120,10 @@ def _shared_subjects(training: Dataset, test: Dataset) -> int:
 def _cautions(test: NewRows, n_copies: int, n_shared_subjects: int) -> list[str]:
     cautions = []
     if n_copies:
-        cautions.append(f"Test rows that are copies of a training row: {n_copies:,} of {len(test.labels):,}.")
+        cautions.append(
+            f"Test rows that are copies of a training row: {n_copies:,} of {len(test.labels):,}. "
+            "They are scored only under protocol: {copies: split}."
+        )
     if n_shared_subjects:
         cautions.append(f"Subjects that have both training and test rows: {n_shared_subjects:,}.")
     if test.new_classes:

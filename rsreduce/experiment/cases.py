@@ -85,6 +85,11 @@ class LoadedCase:
                 f"subjects have both training and test rows ({self.data.n_shared_subjects:,} of them). Move each "
                 "to one table, or accept that with protocol: {subjects: split}"
             )
+        if self.data.test and len(self.test_rows(protocol, repeat=0)[0]) == 0:
+            raise InputError(
+                "every test row is a copy of a training row. Give another test table, or accept that with "
+                "protocol: {copies: split}"
+            )
         groups = self._groups_under(protocol)
         if groups is None:
             self.cv.check_enough(self.n_own_rows, "rows")
@@ -145,12 +150,16 @@ class LoadedCase:
         key = protocol.subjects, protocol.copies, repeat
         if key not in self._test_rows:
             each_split = self.cv.test_rows(self.table.labels, self._groups_under(protocol), repeat)
+            if self.data.test_copies and protocol.copies == "together":
+                each_split = [np.setdiff1d(rows, self.data.test_copies) for rows in each_split]
             self._test_rows[key] = [np.sort(rows) for rows in each_split]
         return self._test_rows[key]
 
     def split(self, protocol: Protocol, repeat: int, fold: int) -> Split:
         test_rows = self.test_rows(protocol, repeat)[fold]
-        training_rows = np.delete(np.arange(self.table.n_rows), test_rows)
+        training_rows = np.arange(self.n_own_rows)
+        if not self.data.test:
+            training_rows = np.delete(training_rows, test_rows)
         on_all_rows = protocol.scale_on == "all-rows"
         training = self._training(training_rows, self._scaled_on_all_rows if on_all_rows else self.table, repeat, fold)
         groups = self._groups_under(protocol)

@@ -175,7 +175,7 @@ def _with_data(info: CaseInfo, plan: Plan, loaded: LoadedCase) -> CaseInfo:
     info.names, info.positions = encoded.names_of(encoded.positions), encoded.positions.tolist()
     info.n_nominal, info.n_gaps = int(table.nominal.sum()), int(np.isnan(table.values).sum())
     info.n_subjects = None if loaded.subjects is None else len(np.unique(loaded.subjects))
-    info.n_copies, info.n_test_copies = loaded.n_copies, loaded.data.n_test_copies
+    info.n_copies, info.n_test_copies = loaded.n_copies, len(loaded.data.test_copies)
     info.classes, info.labels = loaded.data.classes, table.labels
     info.rows = loaded.data.rows
     info.whole_table = loaded.whole_table.key

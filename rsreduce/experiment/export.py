@@ -41,15 +41,18 @@ def exported_files(plan: Plan) -> dict[str, bytes]:
 
 def _tables(loaded: LoadedCase, folds: np.ndarray) -> dict[str, bytes]:
     """The content of a data set's files, by their endings."""
-    table, names = loaded.table, loaded.encoded.names_of(loaded.encoded.positions)
+    # A given test row that is not scored would pass for a training row.
+    takes_part = folds.any(axis=1) | (np.arange(len(folds)) < loaded.n_own_rows)
+    values, labels, folds = loaded.table.values[takes_part], loaded.table.labels[takes_part], folds[takes_part]
+    names = loaded.encoded.names_of(loaded.encoded.positions)
     variables = {
-        "X": table.values,
-        "Y": table.labels[:, None] + 1.0,
+        "X": values,
+        "Y": labels[:, None] + 1.0,
         "folds": folds.astype(float),
-        "nominal": table.nominal,
+        "nominal": loaded.table.nominal,
     }
     savemat(matlab := io.BytesIO(), variables | {"names": np.array(names, object)}, do_compression=True)
-    data = np.column_stack([table.values, table.labels + 1])
+    data = np.column_stack([values, labels + 1])
     numbers = [f"repeat {repeat + 1}" for repeat in range(folds.shape[1])]
     return {
         "mat": matlab.getvalue(),

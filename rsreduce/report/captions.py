@@ -122,6 +122,8 @@ def departures(results: Results, cases: Sequence[CaseInfo]) -> list[str]:
         found.append("a subject's rows were split between folds")
     if protocol.copies == "split" and any(case.n_copies for case in cases):
         found.append("copies of a row were split between folds")
+    if protocol.copies == "split" and any(case.n_test_copies for case in cases):
+        found.append("given test rows were scored although they are copies of training rows")
     return found
 
 
@@ -159,8 +161,9 @@ def protocol_notes(results: Results, cases: Sequence[CaseInfo], summed_up: Seque
     drawn = [case for case in cases if case.splitter.kind != "given"]
     if protocol.copies == "together" and any(case.n_copies for case in drawn):
         notes.append("Copies of a row stay together, in training or in test.")
-    if leaking := [f"{case.label} ({case.n_test_copies})" for case in cases if case.n_test_copies]:
-        notes.append(f"Given test rows that are copies of training rows: {', '.join(leaking)}.")
+    copied = [f"{case.label} ({case.n_test_copies})" for case in cases if case.n_test_copies]
+    if protocol.copies == "together" and copied:
+        notes.append(f"Given test rows left out as copies of training rows: {', '.join(copied)}.")
     return notes
 
 

@@ -123,6 +123,8 @@ def _splits(results: Results) -> Iterator[str]:
         seed = results.manifest.seed
         yield f"The test rows are drawn by class with seed {seed}, and are the same for every algorithm."
     yield from _kept_together(drawn, protocol.subjects == "together", protocol.copies == "together")
+    if protocol.copies == "together" and any(case.n_test_copies for case in cases):
+        yield "Given test rows that are copies of a training row are left out."
     if departures := captions.departures(results, cases):
         yield escape(f"The protocol can flatter results: {'; '.join(departures)}.")
     else:
