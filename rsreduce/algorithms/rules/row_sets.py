@@ -3,6 +3,7 @@
 import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
+from rsreduce.base.integers import divided_up, rounded_up
 from rsreduce.base.lanes import bit_count
 from rsreduce.base.table import Array
 
@@ -11,7 +12,7 @@ WORD = 64
 
 def row_set(members: Array) -> Array:
     """The set of the rows that a mask holds."""
-    padded = np.zeros(-(-len(members) // WORD) * WORD, bool)
+    padded = np.zeros(rounded_up(len(members), WORD), bool)
     padded[: len(members)] = members
     return np.packbits(padded, bitorder="little").view("<u8")
 
@@ -19,7 +20,7 @@ def row_set(members: Array) -> Array:
 @compiled
 def blocks_of_codes(codes: Array, starts: Array) -> Array:
     """The rows that have each code. An attribute's code c has the place `starts[attribute] + c`."""
-    blocks = np.zeros((starts[-1], (len(codes) + WORD - 1) // WORD), np.uint64)
+    blocks = np.zeros((starts[-1], divided_up(len(codes), WORD)), np.uint64)
     for row in range(len(codes)):
         for attribute, code in enumerate(codes[row]):
             blocks[starts[attribute] + code, row // WORD] |= np.uint64(1) << np.uint64(row % WORD)

@@ -18,6 +18,7 @@ import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
 from rsreduce.base.counting_sort import sort_by_key
+from rsreduce.base.integers import rounded_up
 from rsreduce.base.lanes import (
     BLOCK,
     LANES,
@@ -160,7 +161,7 @@ def _listed(centres: Array, wanted: Array) -> _Listed:
     for centre in range(len(centres)):
         numbers[count] = centre
         count += wanted[centre]
-    coordinates = np.full((centres.shape[1], -(-count // BLOCK) * BLOCK), np.inf)
+    coordinates = np.full((centres.shape[1], rounded_up(count, BLOCK)), np.inf)
     for position in range(count):
         for index in range(centres.shape[1]):
             coordinates[index, position] = centres[numbers[position], index]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from rsreduce.base.integers import rounded_up
 from rsreduce.base.lanes import LANES, aligned
 from rsreduce.base.table import Array
 from rsreduce.base.watched import STEPS_PER_RANDOM_READ, run_on_threads, run_watched
@@ -62,7 +63,7 @@ class Passes:
         self.wanted = wanted  # the rows that any pass has to answer for, if not all
         self.space, self.n_rows = relation.universe.space, len(relation.rows)
         self.shape = len(attributes), self.n_rows  # of a reduction's answers
-        self.n_slots = -(-len(attributes) // LANES) * LANES
+        self.n_slots = rounded_up(len(attributes), LANES)
 
     @classmethod
     def without_candidates(cls, relation: "NeighborhoodRelation") -> "Passes":

@@ -1,11 +1,11 @@
 """Counting each row's partners in one block, under every candidate attribute at once."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
+from rsreduce.base.integers import rounded_up
 from rsreduce.base.lanes import aligned, prefetch
 from rsreduce.base.table import Array
 from rsreduce.data.preparation.discrete import GAP, Discrete
@@ -29,7 +29,7 @@ class Counting(NamedTuple):
 
 def counting_for(discrete: Discrete, place: Array, n_places: int, added: Array, n_subsets: int) -> Counting:
     """Zero counts under some subsets, which may be those with each of `added`."""
-    codes, n_slots = discrete.codes, math.ceil(len(added) / _COUNTS_PER_LINE) * _COUNTS_PER_LINE
+    codes, n_slots = discrete.codes, rounded_up(len(added), _COUNTS_PER_LINE)
     counts_shape, codes_shape = (n_places, max(n_subsets, n_slots)), (len(codes), n_slots)
     if len(codes) < FEWEST_ROWS_TO_ALIGN:
         counts, packed = np.zeros(counts_shape, np.int32), np.empty(codes_shape, codes.dtype)

@@ -7,6 +7,7 @@ import numpy as np
 
 from rsreduce.base.compiled import inlined
 from rsreduce.base.counting_sort import sort_by_key
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import prefetch
 from rsreduce.base.table import Array
 from rsreduce.data.preparation.discrete import GAP, Discrete
@@ -74,7 +75,7 @@ def _copying_pays(discrete: Discrete) -> bool:
     n_rows, n_attributes = discrete.codes.shape
     if n_rows < FEWEST_ROWS_TO_COPY:
         return False
-    step = math.ceil(n_attributes / _COLUMNS_TO_SAMPLE)
+    step = divided_up(n_attributes, _COLUMNS_TO_SAMPLE)
     codes, n_values = discrete.codes[:, ::step], max(2.0, float(np.median(discrete.sizes[::step])) - 1)
     rows_with = np.bincount((codes == GAP).sum(axis=1))  # by their number of gaps
     growth = 1 + n_values * np.arange(len(rows_with)) / codes.shape[1]

@@ -1,6 +1,5 @@
 """Rows that are equal on every attribute where neither has a gap."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import Literal, Self
 
 import numpy as np
 
+from rsreduce.base.integers import divided_up
 from rsreduce.base.table import Array, Table
 from rsreduce.base.watched import STEPS_PER_RANDOM_READ, run_watched
 from rsreduce.data.preparation.discrete import Discrete, discretised, with_gaps_as_values
@@ -214,7 +214,7 @@ class ToleranceRelation(Relation):
     ) -> Array:
         discrete, n_rows, n_subsets = self.universe.discrete, len(self.rows), max(1, len(added), n_optional)
         place = self.place if rows_per_count == 1 else self.place // rows_per_count
-        into = counting_for(discrete, place, math.ceil(n_rows / rows_per_count), added, n_subsets)
+        into = counting_for(discrete, place, divided_up(n_rows, rows_per_count), added, n_subsets)
         # One attribute at most doubles the blocks' rows. Many may leave a block for every pair.
         most_rows = 2 * len(blocks.rows) if len(attributes) <= 1 else n_rows * n_rows // 2
         most_steps = most_rows * (len(attributes) + len(added)) + len(blocks.rows) * STEPS_PER_RANDOM_READ

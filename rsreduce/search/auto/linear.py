@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtr
 
+from rsreduce.base.integers import divided_up
 from rsreduce.base.table import Array
 from rsreduce.search.auto.relevance import class_means
 
@@ -37,7 +38,7 @@ class LinearError:
         self._covariance = covariance + ridge * np.eye(len(covariance))
 
         first, second = np.triu_indices(len(sizes), 1)
-        step = -(-len(first) // MOST_CLASS_PAIRS)
+        step = divided_up(len(first), MOST_CLASS_PAIRS)
         first, second = first[::step], second[::step]
         self._differences = (means[first] - means[second]).T  # columns × pairs of classes
         self._chance_per_column = 1 / sizes[first] + 1 / sizes[second]

@@ -5,12 +5,12 @@ the distances to all rows, and a second sums the differences from the nearest. A
 attributes at a time, scaled, into an array that stays in the cache. Rows are numbered in the order of their classes.
 """
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
+from rsreduce.base.integers import divided_up, rounded_up
 from rsreduce.base.lanes import BLOCK, aligned, bits_at_most, load_block, lowest_bit, plus, store, times
 from rsreduce.base.table import TOLERANCE, Array, Table
 from rsreduce.base.watched import goes_on, run_watched
@@ -53,10 +53,10 @@ def relief_weights(table: Table, k: int) -> Array:
     n_rows, n_attributes, k = table.n_rows, table.n_attributes, min(k, table.n_rows)
     width = min(n_attributes, WIDEST_PORTION)
     batch = BATCH_FOR_ONE_PORTION if width == n_attributes else BATCH_FOR_SEVERAL
-    n_blocks, most_neighbors = math.ceil(n_rows / BLOCK), min(n_rows, k * table.n_classes)
+    n_blocks, most_neighbors = divided_up(n_rows, BLOCK), min(n_rows, k * table.n_classes)
     room = _Room(
         blocks=aligned(n_blocks, width, BLOCK, make=np.zeros),
-        by_row=aligned(n_rows, math.ceil(width / BLOCK) * BLOCK, make=np.zeros),
+        by_row=aligned(n_rows, rounded_up(width, BLOCK), make=np.zeros),
         distances=aligned(batch, (n_blocks + 1) * BLOCK),
         nearest=np.empty(k, np.int64),
         neighbors=np.empty((batch, most_neighbors), np.int64),

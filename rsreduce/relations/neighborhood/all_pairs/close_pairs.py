@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import compiled
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import BLOCK, lowest_bit
 from rsreduce.base.table import Array
 from rsreduce.base.watched import goes_on, run_watched
@@ -82,7 +83,7 @@ def _listed(whole: "Universe") -> ClosePairs | None:
 
 def _reach(columns: Array) -> float:
     """The squared distance within which a few rows have MEAN_LENGTH others, on average."""
-    sample = columns.T[:: -(-columns.shape[1] // _SAMPLED_ROWS)]
+    sample = columns.T[:: divided_up(columns.shape[1], _SAMPLED_ROWS)]
     squares = np.concatenate([np.square(columns - row[:, None]).sum(axis=0) for row in sample])
     rank = min(MEAN_LENGTH * len(sample), len(squares) - 1)
     return float(np.partition(squares, rank)[rank])

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined
+from rsreduce.base.integers import rounded_up
 from rsreduce.base.lanes import (
     BLOCK,
     aligned,
@@ -47,7 +48,7 @@ def grains_of(space: Space) -> Grains:
     n_rows, lows = len(space.labels), space.columns.min(axis=1)
     widest = max(float((space.columns.max(axis=1) - lows).max()), TOLERANCE)
     per_unit = (_LARGEST_BYTE - 1) / widest  # so the largest leeway is past every difference
-    columns = aligned(len(lows), -(-n_rows // WORD) * WORD, dtype=np.uint8, make=np.zeros)
+    columns = aligned(len(lows), rounded_up(n_rows, WORD), dtype=np.uint8, make=np.zeros)
     columns[:, :n_rows] = np.rint((space.columns - lows[:, None]) * per_unit)
     return Grains(columns, per_unit)
 
@@ -57,7 +58,7 @@ def fill_leeways(
     leeways: Array, per_unit: float, to_rows: Array, start: int, stop: int, limit: float, margin: float
 ) -> None:
     """For the rows from `start` to `stop`. The other rows in their words get none."""
-    first, last = start // WORD * WORD, -(-stop // WORD) * WORD
+    first, last = start // WORD * WORD, rounded_up(stop, WORD)
     reach, doubt = limit + margin, per_unit * np.sqrt(2 * margin)  # √a − √(a − b) is at most √b
     for at in range(first, last, BLOCK):
         to_block = load_rough_block(to_rows, at)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
+from rsreduce.base.integers import rounded_up
 from rsreduce.base.lanes import (
     BLOCK,
     CACHE_LINE_BYTES,
@@ -57,7 +58,7 @@ def rough_columns(space: Space) -> Array | None:
     largest = np.maximum(centred.max(axis=0), -centred.min(axis=0))
     if not largest.max() < _LARGEST_VALUE:
         return None
-    columns = aligned(len(centred) + 1, -(-n_rows // WORD) * WORD, dtype=np.float32)
+    columns = aligned(len(centred) + 1, rounded_up(n_rows, WORD), dtype=np.float32)
     columns[:-1, :n_rows], columns[-1, :n_rows], columns[:, n_rows:] = centred, largest**2, np.nan
     return columns
 

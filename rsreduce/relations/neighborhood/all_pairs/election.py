@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import (
     BLOCK,
     ROUGH_LANES,
@@ -76,7 +77,7 @@ def election_for(
     holds_below: Array,
     lists: Shortlists,
 ) -> Election:
-    n_tiles, n_rows = -(-len(candidates) // ROUGH_LANES), len(table_rows)
+    n_tiles, n_rows = divided_up(len(candidates), ROUGH_LANES), len(table_rows)
     tiles = aligned_floats(n_tiles * n_rows * ROUGH_LANES).reshape((n_tiles, n_rows, ROUGH_LANES))
     _fill_tiles(rows.columns, candidates, tiles)
     every_row, class_starts = np.arange(n_rows).astype(np.uint16), rows.space.class_starts.astype(np.int16)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import (
     BLOCK,
     LANES,
@@ -70,7 +71,7 @@ class Race(NamedTuple):
 def labels_from(pseudo_labels: Array) -> Labels:
     of_rows = pseudo_labels.astype(np.uint8)
     n_attributes, n_rows = of_rows.shape
-    others = np.zeros((n_attributes, int(of_rows.max()) + 1, -(-n_rows // WORD)), np.uint64)
+    others = np.zeros((n_attributes, int(of_rows.max()) + 1, divided_up(n_rows, WORD)), np.uint64)
     for label in range(others.shape[1]):
         packed = np.packbits(of_rows != label, axis=1, bitorder="little")
         others.view(np.uint8)[:, label, : packed.shape[1]] = packed

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import BLOCK, LANES
 from rsreduce.base.table import Array
 from rsreduce.base.watched import run_on_threads, run_watched
@@ -86,7 +87,7 @@ class AllPairs:
         """The share of the blocks that the walk would measure, for a few rows."""
         boxes = self._relation.boxes(classes_apart=False)
         n_full_groups = len(boxes.values) // LANES
-        centres = boxes.values[:: -(-len(boxes.values) // _SAMPLED_ROWS), None, :-1, :1]
+        centres = boxes.values[:: divided_up(len(boxes.values), _SAMPLED_ROWS), None, :-1, :1]
         bounds = boxes.bounds[:n_full_groups, :-1]
         gaps = np.clip(centres, bounds[:, :, LOW], bounds[:, :, HIGH]) - centres
         return float(((gaps * gaps).sum(axis=2) <= self._space.limit).mean())

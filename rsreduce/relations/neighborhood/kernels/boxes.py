@@ -9,6 +9,7 @@ import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
 from rsreduce.base.counting_sort import sort_by_key
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import BLOCK, LANES, aligned, greater, lesser
 from rsreduce.base.table import Array
 from rsreduce.base.watched import STEPS_PER_RANDOM_READ, goes_on, run_watched
@@ -69,8 +70,8 @@ def build_boxes(space: Space, chosen: Array, classes_apart: bool) -> Boxes:
     """Arrange the rows as `near_rows_together` does, and measure their boxes."""
     order = near_rows_together(space, chosen, classes_apart)
     n_rows, depth = len(order), len(chosen) + 1
-    n_blocks = -(-n_rows // BLOCK)
-    n_groups, n_outer = -(-n_blocks // LANES), -(-n_blocks // (LANES * LANES))
+    n_blocks = divided_up(n_rows, BLOCK)
+    n_groups, n_outer = divided_up(n_blocks, LANES), divided_up(n_blocks, LANES * LANES)
     both_levels = aligned(n_groups + n_outer, depth, 2, LANES)
     bounds, outer_bounds = both_levels[:n_groups], both_levels[n_groups:]
     boxes = Boxes(order, aligned(n_blocks, depth, BLOCK), bounds, outer_bounds, space.caps[chosen])

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel, with_inlined_methods
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import LANES, aligned, load_lanes
 from rsreduce.base.table import Array
 from rsreduce.base.watched import STEPS_PER_RANDOM_READ, goes_on, run_watched
@@ -40,7 +41,7 @@ def pack_candidates(space: Space, attributes: Array, removing: bool) -> Candidat
 
 def in_tiles(columns: Array, attributes: Array) -> Array:
     """Some of attributes × rows, as tiles × rows × LANES."""
-    tiles = aligned(-(-len(attributes) // LANES), columns.shape[1], LANES)
+    tiles = aligned(divided_up(len(attributes), LANES), columns.shape[1], LANES)
     run_watched(_copy_to_tiles, columns, attributes, tiles, most_steps=tiles.size * STEPS_PER_RANDOM_READ)
     return tiles
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import (
     LANES,
     aligned,
@@ -85,7 +86,7 @@ def separations(space: Space, windows: Windows, chosen: Array, candidates: Array
 
 
 def n_stripes(n_rows: int) -> int:
-    return -(-n_rows // (WORD * MOST_WORDS))
+    return divided_up(n_rows, WORD * MOST_WORDS)
 
 
 def steps_of_a_pass(windows: Windows) -> int:
@@ -94,7 +95,7 @@ def steps_of_a_pass(windows: Windows) -> int:
 
 def stripe_for(windows: Windows) -> Stripe:
     n_attributes, n_rows = windows.order.shape
-    n_words = min(MOST_WORDS, -(-n_rows // WORD))
+    n_words = min(MOST_WORDS, divided_up(n_rows, WORD))
     n_members = min(n_rows, WORD * n_words)
     return Stripe(
         n_words,
@@ -181,7 +182,7 @@ def _count_shared_neighbors(windows: Windows, stripe: Stripe, batch: Array, coun
                 partners = members_between(stripe, 0, n_earlier)
             for attribute in range(len(batch)):
                 store(batch[attribute], used, in_both(near_members(windows, stripe, row, attribute), partners))
-            used += min(stripe.n_words, -(-n_earlier // WORD))
+            used += min(stripe.n_words, divided_up(n_earlier, WORD))
             if used >= _WORDS_PER_BATCH:
                 _compare_attributes(batch, used, counts, watch)
                 used = 0

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import BLOCK, aligned, greater, largest_lane, least_lane, lesser, load_rough_block
 from rsreduce.base.table import Array
 from rsreduce.base.watched import STEPS_PER_RANDOM_READ, goes_on, run_watched
@@ -54,8 +55,8 @@ def build_blocks(space: Space, order: Array, chosen: Array, candidates: Array) -
     attributes, place_of = np.concatenate((chosen, candidates)), np.empty(len(space.columns), np.int64)
     place_of[candidates] = np.arange(len(candidates)) + (FIRST_CHOSEN_PLACE + len(chosen))
     caps = np.concatenate(([np.inf], space.caps[attributes]), dtype=np.float32)
-    n_blocks = -(-len(order) // BLOCK)
-    n_groups, n_outer = -(-n_blocks // BLOCK), -(-n_blocks // (BLOCK * BLOCK))
+    n_blocks = divided_up(len(order), BLOCK)
+    n_groups, n_outer = divided_up(n_blocks, BLOCK), divided_up(n_blocks, BLOCK * BLOCK)
     values = aligned(n_blocks, len(attributes) + 1, BLOCK, dtype=np.float32)
     both_levels = aligned(n_groups + n_outer, len(chosen) + 1, 2, BLOCK, dtype=np.float32)
     both_levels[:, :, LOW], both_levels[:, :, HIGH] = np.inf, -np.inf

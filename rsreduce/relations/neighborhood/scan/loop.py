@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
+from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import (
     BLOCK,
     LANES,
@@ -137,7 +138,7 @@ def _distance_of_a_few(ruler: Ruler) -> float:
 def _pick(ruler: Ruler, start: int, stop: int, above: float, at_most: float, batch: Array, enough: int) -> Any:
     """List the rows whose base lies between two bounds. Returns where to go on from, and how many they are."""
     count = 0
-    for first_block in range(start // BLOCK, -(-stop // BLOCK), BLOCK):
+    for first_block in range(start // BLOCK, divided_up(stop, BLOCK), BLOCK):
         near_blocks = bits_at_most(load_block(ruler.least, first_block), at_most)
         while near_blocks:
             first = (first_block + lowest_bit(near_blocks)) * BLOCK

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from rsreduce.base.errors import InputError
+from rsreduce.base.integers import rounded_up
 from rsreduce.base.lanes import BLOCK, LANES, aligned
 from rsreduce.base.table import TOLERANCE, Array
 from rsreduce.base.user_functions import NO_LOOP, applied
@@ -104,7 +105,7 @@ class ScannedGranules(Granules):
         self._granulation, self._candidates, self._change = relation.granulation, candidates, change
         self._wanted = np.ones(self.n_rows, bool) if wanted is None else wanted
         self._shape = len(candidates), self.n_rows
-        self._n_slots = -(-len(candidates) // LANES) * LANES
+        self._n_slots = rounded_up(len(candidates), LANES)
         self._layouts: dict[int, Any] = {}
 
     # Counts.

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined
+from rsreduce.base.integers import rounded_up
 from rsreduce.base.lanes import (
     BLOCK,
     LANES,
@@ -78,7 +79,7 @@ class Ruler(NamedTuple):
 def laid_out(distance: Distance, chosen: Array, candidates: Array) -> tuple[Attributes, Attributes]:
     """A ruler's `chosen` and `candidates`. The last row repeats to fill its block, and the last candidate its tile."""
     space, n_rows = distance.space, len(distance.space.labels)
-    columns = aligned(len(chosen), _whole_blocks_of(n_rows))
+    columns = aligned(len(chosen), rounded_up(n_rows, BLOCK))
     columns[:, :n_rows], columns[:, n_rows:] = space.columns[chosen], space.columns[chosen, -1:]
     tiles = in_tiles(space.columns, candidates)
     slots = candidates.take(np.arange(len(tiles) * LANES), mode="clip")
@@ -90,7 +91,7 @@ def laid_out(distance: Distance, chosen: Array, candidates: Array) -> tuple[Attr
 
 def new_ruler(distance: Distance, layout: tuple[Attributes, Attributes], removing: bool) -> Ruler:
     """A ruler for one thread."""
-    length = _whole_blocks_of(len(distance.space.labels))
+    length = rounded_up(len(distance.space.labels), BLOCK)
     base, largest = aligned(2, SQUAD * length, make=np.zeros)
     least = aligned(SQUAD * _stretch_of_least(length))
     mine, theirs, distances = aligned(3, BUFFER_SIZE, make=np.zeros)
@@ -99,13 +100,8 @@ def new_ruler(distance: Distance, layout: tuple[Attributes, Attributes], removin
 
 
 @inlined
-def _whole_blocks_of(count: int) -> int:
-    return -(-count // BLOCK) * BLOCK
-
-
-@inlined
 def _stretch_of_least(length: int) -> int:
-    return _whole_blocks_of(length // BLOCK) + BLOCK  # a block of them can be loaded from anywhere
+    return rounded_up(length // BLOCK, BLOCK) + BLOCK  # a block of them can be loaded from anywhere
 
 
 @inlined
@@ -134,7 +130,7 @@ def measure_bases(ruler: Ruler, squad: Array, start: int, stop: int) -> bool:
 
     False means that a user's difference was not valid.
     """
-    start, stop = start // BLOCK * BLOCK, _whole_blocks_of(stop)
+    start, stop = start // BLOCK * BLOCK, rounded_up(stop, BLOCK)
     if ruler.difference == NO_LOOP and is_same_metric(ruler.metric, PLAIN_EUCLIDEAN) and not ruler.removing:
         _plain_euclidean_bases(ruler, squad, start, stop)
         return True
@@ -283,7 +279,7 @@ def _users_distances(ruler: Ruler, tile: Array, mine: Any, caps: Any, weights: A
 def padded_with_gaps(buffer: Array, n_rows: int) -> int:
     """Fill a batch's buffer up to whole blocks, which a user's loop takes in vectors, and return that size."""
     store(buffer, n_rows * LANES, fill_block(np.nan))
-    return _whole_blocks_of(n_rows * LANES)
+    return rounded_up(n_rows * LANES, BLOCK)
 
 
 @inlined
