@@ -13,3 +13,8 @@ def divided_up(count: int, size: int) -> int:
 def rounded_up(count: int, size: int) -> int:
     """The least multiple of `size` that holds `count` things."""
     return divided_up(count, size) * size
+
+
+@inlined
+def without_lowest_bit(bits: int) -> int:
+    return bits & (bits - 1)

@@ -18,7 +18,7 @@ import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
 from rsreduce.base.counting_sort import sort_by_key
-from rsreduce.base.integers import rounded_up
+from rsreduce.base.integers import rounded_up, without_lowest_bit
 from rsreduce.base.lanes import (
     BLOCK,
     LANES,
@@ -181,7 +181,7 @@ def _centres_within(listed: _Listed, point: Array, limit: float, near: Array) ->
         while bits:
             near[count] = listed.numbers[start + lowest_bit(bits)]
             count += 1
-            bits &= bits - 1
+            bits = without_lowest_bit(bits)
     return count
 
 

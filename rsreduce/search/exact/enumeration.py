@@ -10,6 +10,7 @@ from itertools import islice
 
 import numpy as np
 
+from rsreduce.base.integers import without_lowest_bit
 from rsreduce.search.exact.discernibility import Discernibility, needed_among
 
 _PAIRS_PER_FAILURE = 2
@@ -19,7 +20,7 @@ _NEEDS_COMPARED = 24  # in looking for the unmet need that leaves fewest branche
 def _members(bits: int) -> Iterator[int]:
     while bits:
         yield (bits & -bits).bit_length() - 1
-        bits &= bits - 1
+        bits = without_lowest_bit(bits)
 
 
 class _Enumeration:

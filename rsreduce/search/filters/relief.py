@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
-from rsreduce.base.integers import divided_up, rounded_up
+from rsreduce.base.integers import divided_up, rounded_up, without_lowest_bit
 from rsreduce.base.lanes import BLOCK, aligned, bits_at_most, load_block, lowest_bit, plus, store, times
 from rsreduce.base.table import TOLERANCE, Array, Table
 from rsreduce.base.watched import goes_on, run_watched
@@ -190,7 +190,7 @@ def _find_nearest(distances: Array, start: int, stop: int, row: int, nearest: Ar
         bits = bits_at_most(load_block(distances, first), to_beat)
         while bits:
             other = first + lowest_bit(bits)
-            bits &= bits - 1
+            bits = without_lowest_bit(bits)
             if other >= stop or other == row or distances[other] > to_beat:
                 continue
             count = min(count + 1, len(nearest))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import compiled
-from rsreduce.base.integers import divided_up
+from rsreduce.base.integers import divided_up, without_lowest_bit
 from rsreduce.base.lanes import BLOCK, lowest_bit
 from rsreduce.base.table import Array
 from rsreduce.base.watched import goes_on, run_watched
@@ -107,7 +107,7 @@ def _fill(space: Space, columns: Array, pairs: ClosePairs, watch: Array) -> bool
                     if used == len(pairs.others):
                         return False
                     other = block * BLOCK + lowest_bit(marked)
-                    marked &= marked - 1  # clears that bit
+                    marked = without_lowest_bit(marked)
                     pairs.others[used], pairs.distances[used] = other, distances.exact(rows, row, other)
                     used += 1
             pairs.starts[row + 1] = used

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rsreduce.base.compiled import inlined
+from rsreduce.base.integers import without_lowest_bit
 from rsreduce.base.lanes import (
     BLOCK,
     bit_count,
@@ -166,7 +167,7 @@ def _count_exactly(rows: RoughRows, to_rows: Array, row: int, candidate: int, la
         while in_doubt:
             other = first + lowest_bit(in_doubt)
             count -= distances.exact_term(rows, candidate, row, other) + distances.exact(rows, row, other) > limit
-            in_doubt &= in_doubt - 1  # clears that bit
+            in_doubt = without_lowest_bit(in_doubt)
         if count > enough:
             break
     return count

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
-from rsreduce.base.integers import divided_up
+from rsreduce.base.integers import divided_up, without_lowest_bit
 from rsreduce.base.lanes import (
     BLOCK,
     LANES,
@@ -219,7 +219,7 @@ def _mark_inside(task: Task, seat: int, row: int, candidate: int, n_near: int, m
         doubtful = inside ^ (bits_at_most(to_first, outer) | bits_at_most(to_second, outer) << BLOCK)
         while doubtful:
             place = lowest_bit(doubtful)
-            doubtful &= doubtful - 1  # clears that bit
+            doubtful = without_lowest_bit(doubtful)
             other = word * WORD + place
             exact = distances.exact_term(rows, candidate, row, other) + distances.exact(rows, row, other)
             inside |= (exact <= limit) << place

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rsreduce.base.compiled import inlined
+from rsreduce.base.integers import without_lowest_bit
 from rsreduce.base.lanes import BLOCK, LANES, bit_count, load_row_numbers, lowest_bit, plus_whole, store
 from rsreduce.base.table import Array
 from rsreduce.relations.neighborhood.all_pairs.distances import WORD
@@ -61,7 +62,7 @@ def list_marked(bits: Array, start: int, stop: int, listed: Array, count: int, e
         if count - at <= _FEW:
             for offset in range(_FEW):
                 listed[np.uint64(at + offset)] = first + lowest_bit(word | _LAST_BIT)
-                word &= word - 1  # clears that bit
+                word = without_lowest_bit(word)
         else:
             for shift in range(0, WORD, LANES):
                 byte = word >> shift & _BYTE

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
+from rsreduce.base.integers import without_lowest_bit
 from rsreduce.base.lanes import (
     BLOCK,
     bit_count,
@@ -141,7 +142,7 @@ def _try_list(metric: Metric, question: Question, row: int, found: Found, count:
         doubtful = still_open & bits_at_most(distances, question.maybe_near)
         while doubtful:
             lane = lowest_bit(doubtful)
-            doubtful &= doubtful - 1  # clears that bit
+            doubtful = without_lowest_bit(doubtful)
             if _is_exactly_near(question, row, other, question.first_attribute + lane):
                 still_open &= ~(1 << lane)
         if not still_open:
@@ -177,7 +178,7 @@ def _try_blocks(
         near_blocks = around | (near_blocks ^ around) << BLOCK
         while near_blocks:
             block = group * BLOCK + lowest_bit(near_blocks) % BLOCK
-            near_blocks &= near_blocks - 1
+            near_blocks = without_lowest_bit(near_blocks)
             distances = _distances_to_rivals(metric, question, blocks, block, centre)
             rivals = bits_at_most(distances, question.maybe_near)
             if not rivals:
@@ -261,7 +262,7 @@ def _try_block(
     centre, untried = blocks.values[position // BLOCK, :, position % BLOCK], still_open
     while untried:
         lane = lowest_bit(untried)
-        untried &= untried - 1
+        untried = without_lowest_bit(untried)
         place = blocks.place_of[np.uint64(question.first_attribute + lane)]
         with_it = _with_place(metric, distances, blocks, block, place, centre)
         is_met, maybe = bits_at_most(with_it, question.surely_near) != 0, bits_at_most(with_it, question.maybe_near)
@@ -270,7 +271,7 @@ def _try_block(
             row = np.int64(blocks.order[position])
             while maybe and not is_met:
                 other = _row_at(blocks, block, lowest_bit(maybe))
-                maybe &= maybe - 1
+                maybe = without_lowest_bit(maybe)
                 is_met = _is_exactly_near(question, row, other, question.first_attribute + lane)
         still_open &= ~(np.int64(is_met) << lane)
     return still_open
@@ -289,7 +290,7 @@ def _list_seen(blocks: RoughBlocks, seen: Seen, n_seen: int, found: Found) -> in
         rivals = seen.lanes[index]
         while rivals:
             lane = lowest_bit(rivals)
-            rivals &= rivals - 1
+            rivals = without_lowest_bit(rivals)
             found.rows[np.uint64(count)] = _row_at(blocks, seen.blocks[index], lane)
             found.distance[np.uint64(count)] = seen.distances[index, np.uint64(lane)]
             count += 1

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined
+from rsreduce.base.integers import without_lowest_bit
 from rsreduce.base.lanes import (
     ALL_LANES,
     BLOCK,
@@ -71,7 +72,7 @@ def _gather(boxes: Boxes, query: Query, block: int, stop: int, found: Found, cou
             near_blocks = (_near_boxes(boxes.bounds, group, boxes.caps, query, centre) >> lane) & _first_bits(span)
         while near_blocks:
             offset = lowest_bit(near_blocks)
-            near_blocks &= near_blocks - 1  # clears that bit
+            near_blocks = without_lowest_bit(near_blocks)
             count = _scan_block(boxes, first + offset, query, centre, found, count)
             if count >= enough and near_blocks:
                 return block + offset + 1, count
@@ -149,7 +150,7 @@ def _scan_block(boxes: Boxes, block: int, query: Query, centre: Array, found: Fo
         store(found.block, BLOCK, largest)
     while neighbors:
         lane = lowest_bit(neighbors)
-        neighbors &= neighbors - 1
+        neighbors = without_lowest_bit(neighbors)
         target = np.uint64(count)
         found.rows[target] = boxes.order[np.uint64(first + lane)]
         found.distance[target] = found.block[np.uint64(lane)]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
-from rsreduce.base.integers import divided_up
+from rsreduce.base.integers import divided_up, without_lowest_bit
 from rsreduce.base.lanes import (
     BLOCK,
     LANES,
@@ -142,7 +142,7 @@ def _pick(ruler: Ruler, start: int, stop: int, above: float, at_most: float, bat
         near_blocks = bits_at_most(load_block(ruler.least, first_block), at_most)
         while near_blocks:
             first = (first_block + lowest_bit(near_blocks)) * BLOCK
-            near_blocks &= near_blocks - 1  # clears that bit
+            near_blocks = without_lowest_bit(near_blocks)
             if first >= stop:
                 return stop, count
             bases = load_block(ruler.base, first)
@@ -160,7 +160,7 @@ def _append(batch: Array, count: int, first: int, picked: int) -> int:
     while True:
         for at in range(_ROWS_PER_WRITE):
             batch[np.uint64(count + at)] = first + lowest_bit(picked | 1 << BLOCK)
-            picked &= picked - 1
+            picked = without_lowest_bit(picked)
         count += _ROWS_PER_WRITE
         if not picked:
             return new_count

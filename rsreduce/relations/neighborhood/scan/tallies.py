@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined, with_inlined_methods
+from rsreduce.base.integers import without_lowest_bit
 from rsreduce.base.lanes import (
     ALL_LANES,
     LANES,
@@ -66,7 +67,7 @@ class KthNearest(NamedTuple):
             closer = bits_at_most(load_lanes(self.running, first_slot), load_lanes(distances, start)) ^ ALL_LANES
             while closer:
                 lane = lowest_bit(closer)
-                closer &= closer - 1
+                closer = without_lowest_bit(closer)
                 self.running[first_slot + lane] = _replace_top(self.heaps[first_slot + lane], distances[start + lane])
         return True
 
