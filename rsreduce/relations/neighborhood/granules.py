@@ -14,7 +14,12 @@ from rsreduce.relations.neighborhood.kernels import pair_bits
 from rsreduce.relations.neighborhood.kernels.by_class import CountsByClass, SumsByClass
 from rsreduce.relations.neighborhood.kernels.candidates import in_tiles
 from rsreduce.relations.neighborhood.kernels.found import room_for
-from rsreduce.relations.neighborhood.kernels.label_entropy import LabelEntropy, PseudoLabels, agreement_for
+from rsreduce.relations.neighborhood.kernels.label_entropy import (
+    LabelEntropy,
+    PseudoLabels,
+    agreement_for,
+    logarithms_up_to,
+)
 from rsreduce.relations.neighborhood.kernels.one_attribute import rivals_on_each
 from rsreduce.relations.neighborhood.kernels.reductions import (
     NOTHING_TO_BEAT,
@@ -249,7 +254,7 @@ class NeighborhoodGranules(Granules):
             in_tiles(self._universe.pseudo_labels, chosen),
             in_tiles(self._universe.pseudo_labels, passes.attributes),
             float(passes.change),
-            np.log(np.arange(1.0, self.n_rows + 1)),
+            logarithms_up_to(self.n_rows),
         )
         entropies = np.zeros(self._shape)
 

@@ -16,7 +16,7 @@ from rsreduce.base.watched import goes_on, run_watched
 from rsreduce.relations.neighborhood.all_pairs import distances
 from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS
 from rsreduce.relations.neighborhood.kernels.distance import PLAIN_EUCLIDEAN, Space
-from rsreduce.relations.neighborhood.kernels.label_entropy import entropy_of_counts
+from rsreduce.relations.neighborhood.kernels.label_entropy import entropy_of_counts, logarithms_up_to
 
 if TYPE_CHECKING:
     from rsreduce.relations.neighborhood.relation import Universe
@@ -76,7 +76,7 @@ def _listed(whole: "Universe") -> ClosePairs | None:
         return None
     room, labels = MOST_MEAN_LENGTH * n_rows, np.ascontiguousarray(whole.pseudo_labels[:-1].T, np.float32)
     lists = np.zeros(n_rows + 1, np.int64), np.empty(room, np.uint32), np.empty(room)
-    pairs = ClosePairs(_reach(columns[:-2, :n_rows]), *lists, space.labels, labels, np.log(np.arange(1.0, n_rows + 1)))
+    pairs = ClosePairs(_reach(columns[:-2, :n_rows]), *lists, space.labels, labels, logarithms_up_to(n_rows))
     arguments = space._replace(limit=pairs.reach), columns, pairs
     return pairs if run_watched(_fill, *arguments, most_steps=n_rows * columns.size / BLOCK) else None
 

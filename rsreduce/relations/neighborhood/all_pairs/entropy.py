@@ -28,7 +28,7 @@ from rsreduce.base.watched import goes_on
 from rsreduce.relations.neighborhood.all_pairs import distances, marks
 from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS, WORD, RoughRows, Seats
 from rsreduce.relations.neighborhood.kernels.distance import Space
-from rsreduce.relations.neighborhood.kernels.label_entropy import entropy_of_counts
+from rsreduce.relations.neighborhood.kernels.label_entropy import entropy_of_counts, logarithms_up_to
 from rsreduce.relations.neighborhood.kernels.one_attribute import next_window
 
 _LAPS = 16  # a lap takes one *run* of N_SEATS rows in so many
@@ -75,7 +75,7 @@ def labels_from(pseudo_labels: Array) -> Labels:
     for label in range(others.shape[1]):
         packed = np.packbits(of_rows != label, axis=1, bitorder="little")
         others.view(np.uint8)[:, label, : packed.shape[1]] = packed
-    return Labels(of_rows, others, np.log(np.arange(1.0, n_rows + 1)))
+    return Labels(of_rows, others, logarithms_up_to(n_rows))
 
 
 @compiled

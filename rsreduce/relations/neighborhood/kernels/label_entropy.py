@@ -140,6 +140,11 @@ def _count_disagreeing(counts: Agreement, inside_bits: Array, all_inside: bool) 
             disagreeing[slot] += bit_count(differing & np.uint64(inside_bits[slot]))
 
 
+def logarithms_up_to(n_rows: int) -> Array:
+    """The table that `entropy_of_counts` reads."""
+    return np.log(np.arange(1.0, n_rows + 1))
+
+
 @inlined
 def entropy_of_counts(size: float, agreeing: float, logarithms: Array) -> float:
     """c ln(|N| / c), from counts that still lack the row itself."""
