@@ -71,7 +71,7 @@ def statistics(universe: "Universe", attributes: tuple[int, ...]) -> Statistics 
 
 def _listed(whole: "Universe") -> ClosePairs | None:
     space, n_rows = whole.space, len(whole.rows)
-    columns = whole.for_every_radius("rough columns", lambda: distances.rough_columns(space))
+    columns = distances.rough_columns(whole)
     if columns is None:
         return None
     room, labels = MOST_MEAN_LENGTH * n_rows, np.ascontiguousarray(whole.pseudo_labels[:-1].T, np.float32)

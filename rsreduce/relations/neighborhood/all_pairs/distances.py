@@ -1,6 +1,6 @@
 """Rough Euclidean distances from a row to all others. They come from dot products, at one operation for a term."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from rsreduce.base.lanes import (
 )
 from rsreduce.base.table import TOLERANCE, Array
 from rsreduce.relations.neighborhood.kernels.distance import PLAIN_EUCLIDEAN, Space, term
+
+if TYPE_CHECKING:
+    from rsreduce.relations.neighborhood.relation import Universe
 
 N_SEATS = 4  # each block that is loaded serves so many rows
 WORD = 2 * BLOCK  # rows whose bits are read at once
@@ -49,11 +52,15 @@ class Seats(NamedTuple):
     factors: Array  # (chosen + 1) × seats: −2 times the seated rows' values, and then their sums of squares
 
 
-def rough_columns(space: Space) -> Array | None:
+def rough_columns(universe: "Universe") -> Array | None:
     """The space's columns less their means, and then each row's largest square among those. NaN past the last row.
 
     None if the values are too large for single precision.
     """
+    return universe.for_every_radius("rough columns", lambda: _centred_columns(universe.space))
+
+
+def _centred_columns(space: Space) -> Array | None:
     n_rows, centred = len(space.labels), space.columns - space.columns.mean(axis=1, keepdims=True)
     largest = np.maximum(centred.max(axis=0), -centred.min(axis=0))
     if not largest.max() < _LARGEST_VALUE:

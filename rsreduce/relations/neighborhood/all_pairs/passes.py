@@ -61,7 +61,7 @@ class AllPairs:
 
     @property
     def _columns(self) -> Array | None:
-        return self._universe.for_every_radius("rough columns", lambda: rough_columns(self._space))
+        return rough_columns(self._universe)
 
     def _is_possible(self) -> bool:
         if self._passes.change is Change.REMOVE or self._space.metric != PLAIN_EUCLIDEAN:
