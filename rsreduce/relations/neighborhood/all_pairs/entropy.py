@@ -32,7 +32,7 @@ from rsreduce.relations.neighborhood.kernels.label_entropy import entropy_of_cou
 from rsreduce.relations.neighborhood.kernels.one_attribute import next_window
 
 _LAPS = 16  # a lap takes one *run* of N_SEATS rows in so many
-_LOWEST = -1e300  # a mark that every finite head start reaches
+_LOWEST = -1e300  # a cutoff that every finite head start reaches
 _RACE_MARGIN = 1e-9  # as a share of the sums: far more than their rounding, or than the tolerance of a tie
 
 
@@ -136,16 +136,16 @@ def _run_race(task: Task, race: Race, wanted: Array, starts: Array, watch: Array
 def _line_up(task: Task, race: Race, run: int, is_forecast: bool) -> int:
     """List the slots that take a run in `race.running`, and count them."""
     is_race, n_running = len(race.head_starts) > 1, 0
-    mark = _mark(task, race, run if is_forecast else race.n_runs) if is_race else 0.0
+    cutoff = _cutoff(task, race, run if is_forecast else race.n_runs) if is_race else 0.0
     for slot, runs_done in enumerate(race.runs_done):
-        if runs_done == run and (not is_race or race.head_starts[slot] - task.sums[slot] >= mark):
+        if runs_done == run and (not is_race or race.head_starts[slot] - task.sums[slot] >= cutoff):
             race.running[n_running], race.runs_done[slot] = slot, run + 1
             n_running += 1
     return n_running
 
 
 @inlined
-def _mark(task: Task, race: Race, runs_done: int) -> float:
+def _cutoff(task: Task, race: Race, runs_done: int) -> float:
     """Just under the best result of the slots that have done so many runs, if they go on as they began."""
     if runs_done * _LAPS < race.n_runs:  # too early to tell
         return _LOWEST
