@@ -25,6 +25,7 @@ LANES = 8  # attributes scored, or boxes tested, at once
 BLOCK = 32  # rows measured at once
 ROUGH_LANES = 16  # as many float32 as take the room of LANES float64
 ALL_LANES = (1 << LANES) - 1  # a bit for each lane
+WORD = 64  # the bits in one word of a bit set, which are those of two blocks
 CACHE_LINE_BYTES = 64
 
 intrinsic: Any = _intrinsic  # its declared type keeps the first parameter, which callers do not pass

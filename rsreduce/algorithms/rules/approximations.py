@@ -13,9 +13,9 @@ from typing import Literal
 import numpy as np
 
 from rsreduce.algorithms.rules.coding import MEETS_NOTHING
-from rsreduce.algorithms.rules.row_sets import WORD, row_set
+from rsreduce.algorithms.rules.row_sets import row_set
 from rsreduce.base.compiled import compiled
-from rsreduce.base.lanes import bit_count
+from rsreduce.base.lanes import WORD, bit_count
 from rsreduce.base.progress import in_slices
 from rsreduce.base.table import Array
 

@@ -7,9 +7,9 @@ Rules are one flat array of conditions, with an array of where each rule starts 
 
 import numpy as np
 
-from rsreduce.algorithms.rules.row_sets import WORD, count_shared, intersect
+from rsreduce.algorithms.rules.row_sets import count_shared, intersect
 from rsreduce.base.compiled import compiled, inlined
-from rsreduce.base.lanes import bit_count, lowest_bit
+from rsreduce.base.lanes import WORD, bit_count, lowest_bit
 from rsreduce.base.table import Array
 from rsreduce.base.watched import goes_on
 

@@ -4,10 +4,8 @@ import numpy as np
 
 from rsreduce.base.compiled import compiled, inlined
 from rsreduce.base.integers import divided_up, rounded_up
-from rsreduce.base.lanes import bit_count
+from rsreduce.base.lanes import WORD, bit_count
 from rsreduce.base.table import Array
-
-WORD = 64
 
 
 def row_set(members: Array) -> Array:

@@ -12,6 +12,7 @@ from rsreduce.base.compiled import inlined
 from rsreduce.base.integers import rounded_up
 from rsreduce.base.lanes import (
     BLOCK,
+    WORD,
     aligned,
     bit_count,
     bits_below,
@@ -29,7 +30,6 @@ from rsreduce.base.lanes import (
     to_bytes,
 )
 from rsreduce.base.table import TOLERANCE, Array
-from rsreduce.relations.neighborhood.all_pairs.distances import WORD
 from rsreduce.relations.neighborhood.kernels.distance import Space
 
 _LARGEST_BYTE = 255

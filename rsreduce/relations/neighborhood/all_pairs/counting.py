@@ -8,6 +8,7 @@ from rsreduce.base.compiled import inlined
 from rsreduce.base.integers import without_lowest_bit
 from rsreduce.base.lanes import (
     BLOCK,
+    WORD,
     bit_count,
     bits_at_most,
     fill_rough_lanes,
@@ -20,7 +21,7 @@ from rsreduce.base.lanes import (
 )
 from rsreduce.base.table import Array
 from rsreduce.relations.neighborhood.all_pairs import coarse, distances, marks
-from rsreduce.relations.neighborhood.all_pairs.distances import WORD, RoughRows
+from rsreduce.relations.neighborhood.all_pairs.distances import RoughRows
 from rsreduce.relations.neighborhood.all_pairs.election import (
     CHALLENGE,
     HIGH,

@@ -9,6 +9,7 @@ from rsreduce.base.integers import rounded_up
 from rsreduce.base.lanes import (
     BLOCK,
     CACHE_LINE_BYTES,
+    WORD,
     aligned,
     bits_at_most,
     fill_rough_block,
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from rsreduce.relations.neighborhood.relation import Universe
 
 N_SEATS = 4  # each block that is loaded serves so many rows
-WORD = 2 * BLOCK  # rows whose bits are read at once
 _LARGEST_VALUE = 1e12  # sums of squares of such values fit a float32
 _ROUNDING = float(np.finfo(np.float32).eps)  # twice the relative error of one operation
 _OTHER_ROUNDINGS = 8  # besides one for each chosen attribute: of the values, and of a candidate's term

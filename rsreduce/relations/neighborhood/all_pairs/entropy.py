@@ -13,6 +13,7 @@ from rsreduce.base.integers import divided_up, without_lowest_bit
 from rsreduce.base.lanes import (
     BLOCK,
     LANES,
+    WORD,
     bit_count,
     bit_counts,
     bits_at_most,
@@ -26,7 +27,7 @@ from rsreduce.base.lanes import (
 from rsreduce.base.table import Array
 from rsreduce.base.watched import goes_on
 from rsreduce.relations.neighborhood.all_pairs import distances, marks
-from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS, WORD, RoughRows, Seats
+from rsreduce.relations.neighborhood.all_pairs.distances import N_SEATS, RoughRows, Seats
 from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.label_entropy import entropy_of_counts, logarithms_up_to
 from rsreduce.relations.neighborhood.kernels.one_attribute import next_window

@@ -4,9 +4,8 @@ import numpy as np
 
 from rsreduce.base.compiled import inlined
 from rsreduce.base.integers import without_lowest_bit
-from rsreduce.base.lanes import BLOCK, LANES, bit_count, load_row_numbers, lowest_bit, plus_whole, store
+from rsreduce.base.lanes import BLOCK, LANES, WORD, bit_count, load_row_numbers, lowest_bit, plus_whole, store
 from rsreduce.base.table import Array
-from rsreduce.relations.neighborhood.all_pairs.distances import WORD
 
 SPARE_ENTRIES = LANES  # `list_marked` writes up to so many past the end of a list
 _FEW = 3  # so many marks in a word are listed one by one

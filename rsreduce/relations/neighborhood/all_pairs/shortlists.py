@@ -13,6 +13,7 @@ from rsreduce.base.compiled import inlined
 from rsreduce.base.lanes import (
     BLOCK,
     ROUGH_LANES,
+    WORD,
     aligned,
     bits_at_most,
     distance_between,
@@ -26,7 +27,7 @@ from rsreduce.base.lanes import (
 )
 from rsreduce.base.table import Array
 from rsreduce.relations.neighborhood.all_pairs import marks
-from rsreduce.relations.neighborhood.all_pairs.distances import WORD, RoughRows, Seats
+from rsreduce.relations.neighborhood.all_pairs.distances import RoughRows, Seats
 
 ROOM = 4 * WORD  # for each row's list, which ends with the row itself
 NO_HORIZON = -np.inf  # of a row without a list

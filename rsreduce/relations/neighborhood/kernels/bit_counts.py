@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rsreduce.base.compiled import inlined, kernel
-from rsreduce.base.lanes import LANES, aligned, bit_total, in_both, load_words, store
+from rsreduce.base.lanes import LANES, WORD, aligned, bit_total, in_both, load_words, store
 from rsreduce.base.table import Array
 from rsreduce.base.watched import goes_on, run_watched
 from rsreduce.relations.neighborhood.kernels.distance import Space
 from rsreduce.relations.neighborhood.kernels.pair_bits import (
-    WORD,
     Stripe,
     Windows,
     build_stripe,

@@ -13,6 +13,7 @@ from rsreduce.base.compiled import inlined, kernel
 from rsreduce.base.integers import divided_up
 from rsreduce.base.lanes import (
     LANES,
+    WORD,
     aligned,
     bit_count,
     bit_counts,
@@ -31,7 +32,6 @@ from rsreduce.relations.neighborhood.kernels.one_attribute import count_present,
 
 MOST_WORDS = LANES  # in a stripe
 _WORDS_PER_BATCH = 256  # of each attribute's neighbors, gathered before all attributes are compared
-WORD = 64  # bits
 _FULL_WORD = np.uint64(2**WORD - 1)
 # Members × LANES: the bit set of each member alone.
 _ONE_MEMBER = np.packbits(np.eye(WORD * LANES, dtype=bool), axis=1, bitorder="little").view(np.uint64)
