@@ -3,11 +3,11 @@
 title: auto against all attributes, the F-test and extra trees
 
 datasets: [
-  # auto's recipe was settled on these, every second table by the number of attributes,
+  # auto was designed on these, every second table by the number of attributes,
   ecoli, yeast, glass, heart, adult, house-votes-84, pendigits, climate, diabetic-retinopathy, german,
   cardiotocography, mushroom, forest-type, wdbc, dermatology, soybean-large, sonar, urban-land-cover, lsvt, colon,
   tumors-filtered, dlbcl, leukemia,
-  # and these were held out.
+  # and revised with these in view too.
   wireless-indoor, breast-cancer-wisconsin, magic, wine, australian, letter, zoo, vehicle, segmentation, twonorm,
   waveform, parkinson-speech, steel-plates, wpbc, ionosphere, qsar-biodeg, audiology, musk1, yale, srbct, glioma,
   arcene, prostate]
