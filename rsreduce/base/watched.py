@@ -63,7 +63,8 @@ def run_on_threads(kernel: Callable[..., Any], arguments_of_each: Sequence[Seque
         try:
             calls = [pool.submit(kernel, *each, watch) for each, watch in zip(arguments_of_each, watches, strict=True)]
             while wait(calls, SECONDS_BETWEEN_REPORTS).not_done:
-                report_pass(float(watches[:, _DONE].sum() / max(1, watches[:, _TOTAL].sum())))
+                done, total = int(watches[:, _DONE].sum()), int(watches[:, _TOTAL].sum())
+                report_pass(done / max(1, total))
         finally:
             watches[:, _STOP] = True
     return [call.result() for call in calls]
