@@ -59,12 +59,21 @@ algorithms:
   radius: {from: 0.02, to: 0.4, step: 0.02}
   theta: 0.95
 classifiers:
-- {name: knn, label: knn, n_neighbors: 3, algorithm: brute}
-- {name: svm, label: svm, kernel: linear, C: 1.0}
-- {name: cart, label: cart, criterion: gini, random_state: 0}
+- {label: knn, name: knn, n_neighbors: 3, algorithm: brute}
+- {label: svm, name: svm, kernel: linear, C: 1.0}
+- {label: cart, name: cart, criterion: gini, random_state: 0}
+metrics: [accuracy, recall]
 select: mean
-cv: {folds: 10, repeats: 10, seed: 0, inner_folds: 3}
-protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: together}
-paper_protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: split}
+cv: {repeats: 10, seed: 0, inner_folds: 3, folds: 10}
+protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: together,
+  copies: together}
+paper_protocol: {reduce_on: training-fold, scale_on: training-fold, subjects: split,
+  copies: split}
 timing: {folds: 2, row_steps: 0}
 compare_with: gbfgs
+report:
+  rows: auto
+  figure_format: [pdf, png]
+  notes: true
+  deviation: repeats
+paper: true
