@@ -13,8 +13,8 @@ from bench.memory import with_peak_of_children
 
 _LONG_RUN_SECONDS = 60  # a shorter run has no target
 _LOOK_SECONDS = 1.0  # at the memory; more often would slow the workers
-SWEEPS: dict[str, Any] = {"config": "sun2019", "datasets": ["sonar", "wdbc"], "repeats": 2}
-MANY_FIGURES: dict[str, Any] = {"config": "study", "repeats": 3}
+SWEEPS: dict[str, Any] = {"config": "sun2019", "datasets": ["sonar", "wdbc"], "repeats": 5}
+MANY_FIGURES: dict[str, Any] = {"config": "study", "repeats": 10}
 SHORT: dict[str, Any] = {"config": "quickstart"}
 
 
@@ -65,10 +65,10 @@ def runs() -> Iterator[Row]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         yield _overhead("quickstart, two workers", SHORT, folder / "short", 2)[0]
-        yield _overhead("study, 3 repeats, two workers", MANY_FIGURES, folder / "study", 2)[0]
+        yield _overhead(f"study, {MANY_FIGURES['repeats']} repeats, two workers", MANY_FIGURES, folder / "study", 2)[0]
         (spent, _), peak = with_peak_of_children(partial(command, "report", folder / "study"), _LOOK_SECONDS / 4)
         yield Row("rsreduce report, of that study", f"{seconds(spent)}, {gigabytes(peak)}")
-        job = "sun2019 on sonar and wdbc, 2 repeats"
+        job = f"sun2019 on sonar and wdbc, {SWEEPS['repeats']} repeats"
         row, on_two = _overhead(f"{job}, two workers", SWEEPS, folder / "two", 2)
         yield row
         row, on_one = _overhead(f"{job}, one worker", SWEEPS, folder / "one", 1)
