@@ -22,8 +22,10 @@ def _inquiry(table: str, assignments: tuple[str, ...], given: dict[str, Any]) ->
 
     params = settings_of(assignments)
     dataset, file = load_table(table, given)
-    inquiry = Inquiry(dataset.X, dataset.y, **params)
-    show_notes([*description(dataset, file), *inquiry.notes()], err=True)
+    with showing_progress():  # which must be over before anything is printed, or the two would share a line
+        inquiry = Inquiry(dataset.X, dataset.y, **params)
+        notes = inquiry.notes()
+    show_notes([*description(dataset, file), *notes], err=True)
     show_cuts(inquiry.problem.cuts(inquiry.relation.discretised), err=True)
     return inquiry
 
@@ -43,8 +45,8 @@ def _show(inquiry: "Inquiry", columns: list[int], as_json: bool) -> None:
 @table_options
 def core(table: str, assignments: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Print the attributes that every reduct holds."""
+    inquiry = _inquiry(table, assignments, given)
     with showing_progress():
-        inquiry = _inquiry(table, assignments, given)
         columns = inquiry.core()
     _show(inquiry, columns, as_json)
 
@@ -76,9 +78,9 @@ def reducts(table: str, limit: int, assignments: tuple[str, ...], as_json: bool,
 @table_options
 def check(table: str, columns: tuple[str, ...], assignments: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Say whether some attributes are a reduct. Give their names, or their positions from 0 among the attributes."""
+    inquiry = _inquiry(table, assignments, given)
+    encoded = inquiry.problem.encoded
     with showing_progress():
-        inquiry = _inquiry(table, assignments, given)
-        encoded = inquiry.problem.encoded
         result = inquiry.check(
             [int(each) if each.isdecimal() and each not in encoded.names else each for each in columns]
         )
