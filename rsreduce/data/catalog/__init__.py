@@ -150,7 +150,10 @@ def read_files(described: Entry, paths: Sequence[Path], restore: Sequence[str] =
             part.X.columns = [f"a{number}" for number in range(1, part.X.shape[1] + 1)]
         parts.append(part)
     nominal = {name for part in parts for name in part.X.select_dtypes("category")}
-    X = pd.concat([part.X for part in parts], ignore_index=True).copy()  # a part may be read-only
+    frames = [part.X for part in parts]
+    if len(frames) > 1:  # each file has its own categories, or none in a column that is all gaps
+        frames = [frame.astype(dict.fromkeys(nominal, object)) for frame in frames]
+    X = pd.concat(frames, ignore_index=True).copy()  # a part may be read-only
     for name in nominal:
         X[name] = X[name].astype("category")
     y = pd.concat([part.y for part in parts], ignore_index=True)
