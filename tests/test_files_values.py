@@ -190,6 +190,7 @@ def test_a_wide_tables_nominal_columns_are_read_as_each_would_be_alone():
     assert sum("Read as one" in note for note in wide.notes) == sum({"Yes", "yes"} <= set(cells) for cells in columns)
 
 
+@pytest.mark.skipif(not hasattr(rdata, "write_rda"), reason="this version of rdata cannot write")
 def test_a_target_in_another_case_does_not_make_attributes_of_the_labels_beside_an_r_table():
     table = pd.DataFrame({"a": [1.5, 2.5, 3.5, 4.5], "Kind": [0.0, 1.0, 0.0, 1.0]})
     rdata.write_rda("t.rda", {"table": table, "y": table.Kind.to_numpy()})
